@@ -1,0 +1,49 @@
+{# DuckDB's spellings. See standard.sql. #}
+
+{% macro wide(value) %}CAST({{ value }} AS HUGEINT){% endmacro %}
+{% macro code(value, highest) %}CAST({{ value }} AS {{ 'SMALLINT' if highest < 2 ** 15 else 'INTEGER' }}){% endmacro %}
+{% macro quotient(a, b) %}({{ a }}) // {{ b }}{% endmacro %}
+{% macro checksum(values) %}CAST(hash({{ values | join(', ') }}) >> 40 AS BIGINT){% endmacro %}
+{% macro json(value) %}CAST(to_json({{ value }}) AS VARCHAR){% endmacro %}
+
+{% macro bit(position) %}(1::UBIGINT << ({{ position }})::UBIGINT){% endmacro %}
+{% macro popcount(word) %}bit_count({{ word }})::SMALLINT{% endmacro %}
+{# Changes no value. It tells the optimizer the range, so that GROUP BY can count in a plain array. #}
+{% macro bounded(value, limit) -%}
+    {% if limit < 2 ** 22 %}({{ value }})::UINTEGER % {{ limit }}::UINTEGER{% else %}{{ value }}{% endif %}
+{%- endmacro %}
+
+{% macro array(values) %}[{{ values | join(', ') }}]{% endmacro %}
+{% macro length(array) %}len({{ array }}){% endmacro %}
+{% macro series(first, last) %}generate_series({{ first }}, {{ last }}){% endmacro %}
+{% macro overlaps(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
+{% macro sorted(array) %}list_sort({{ array }}, 'ASC'){% endmacro %}
+{# list(DISTINCT …) takes twice as long as dropping equal neighbours afterwards. #}
+{% macro sorted_list(value) %}list_sort(list({{ value }}), 'ASC'){% endmacro %}
+{% macro without_repeats(sorted) -%}
+    list_filter({{ sorted }}, lambda value, i: i = 1 OR value <> {{ sorted }}[i - 1])
+{%- endmacro %}
+{% macro list_by(value, rank) %}list({{ value }} ORDER BY {{ rank }} ASC){% endmacro %}
+
+{% macro work_table(schema, name) %}temp.main.{{ name }}{% endmacro %}
+{% macro create_work(table, query) %}CREATE TEMPORARY TABLE {{ table }} AS
+{{ query }}{% endmacro %}
+
+{% macro find_schema(schema) -%}
+SELECT 1 FROM duckdb_schemas()
+WHERE database_name = current_database() AND lower(schema_name) = lower({{ schema | literal }})
+{%- endmacro %}
+{% macro relations(schema) -%}
+SELECT schema_name, name, kind, comment
+FROM (
+    SELECT database_name, schema_name, table_name AS name, 'TABLE' AS kind, comment FROM duckdb_tables()
+    UNION ALL
+    SELECT database_name, schema_name, view_name, 'VIEW', comment FROM duckdb_views() WHERE NOT internal
+)
+{% if schema %}
+WHERE database_name = current_database() AND lower(schema_name) = lower({{ schema | literal }})
+{% else %}
+WHERE database_name IN (current_database(), 'temp')
+{% endif %}
+ORDER BY ALL
+{%- endmacro %}

@@ -1,0 +1,48 @@
+{# Spark SQL's spellings. See standard.sql. #}
+
+{% macro text(value) %}CAST({{ value }} AS STRING){% endmacro %}
+{% macro quotient(a, b) %}({{ a }}) DIV {{ b }}{% endmacro %}
+{% macro checksum(values) %}shiftright(xxhash64({{ values | join(', ') }}), 40){% endmacro %}
+{% macro json(value) %}to_json({{ value }}){% endmacro %}
+
+{# Each partition numbers its own rows, so nothing is gathered in one place and a popular item stays spread. #}
+{% macro row_id(by=none) %}(monotonically_increasing_id() + 1){% endmacro %}
+{% macro grouped_by(by) %}SORT BY {{ by }}{% endmacro %}
+
+{% macro bit(position) %}shiftleft(1L, CAST({{ position }} AS INT)){% endmacro %}
+
+{% macro array(values) %}array({{ values | join(', ') }}){% endmacro %}
+{% macro element(array, position) %}try_element_at({{ array }}, CAST({{ position }} AS INT)){% endmacro %}
+{% macro after(array, position) %}slice({{ array }}, {{ position }} + 1, size({{ array }})){% endmacro %}
+{% macro unnest() -%}
+    {% if kwargs | length == 1 %}explode({{ kwargs.values() | first }}) AS {{ kwargs | first }}
+    {%- else %}inline(arrays_zip({{ kwargs.values() | join(', ') }})) AS ({{ kwargs | join(', ') }}){% endif %}
+{%- endmacro %}
+{% macro enumerate(array, value, position) -%}
+    inline(arrays_zip({{ array }}, sequence(1, size({{ array }})))) AS ({{ value }}, {{ position }})
+{%- endmacro %}
+{% macro series(first, last) %}sequence({{ first }}, {{ last }}){% endmacro %}
+{% macro overlaps(a, b) %}arrays_overlap({{ a }}, {{ b }}){% endmacro %}
+{% macro sorted(array) %}sort_array({{ array }}){% endmacro %}
+{% macro sorted_list(value) %}sort_array(collect_set({{ value }})){% endmacro %}
+{% macro list_by(value, rank) %}sort_array(collect_list(struct({{ rank }} AS rank, {{ value }} AS value))).value{% endmacro %}
+
+{% macro shared() %}{% endmacro %}
+
+{% macro work_table(schema, name) %}{{ schema }}.{{ name }}{% endmacro %}
+{% macro create_work(table, query) %}CREATE TABLE {{ table }} USING parquet AS
+{{ query }}{% endmacro %}
+{% macro create(kind, relation, query, mark) -%}
+CREATE {{ kind }} {{ relation }} {{ 'USING parquet ' if kind == 'TABLE' }}COMMENT {{ mark }} AS
+{{ query }}
+{%- endmacro %}
+{% macro mark(kind, relation, mark) %}{% endmacro %}
+{# A run is a partition of the catalogue, so one write switches it and touches no other run. #}
+{% macro catalogue_options(mark) -%}
+    USING parquet OPTIONS (partitionOverwriteMode 'dynamic') PARTITIONED BY (run) COMMENT {{ mark }}
+{%- endmacro %}
+{% macro forget_run(runs, run) %}ALTER TABLE {{ runs }} DROP IF EXISTS PARTITION (run = {{ run }}){% endmacro %}
+{% macro record_run(runs, row) %}INSERT OVERWRITE {{ runs }} BY NAME
+{{ row }}{% endmacro %}
+{% macro begin() %}{% endmacro %}
+{% macro commit() %}{% endmacro %}

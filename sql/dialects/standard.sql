@@ -1,0 +1,48 @@
+{# Spellings that most engines share. An engine's own file overrides these and adds the rest.
+   Arguments are SQL text, already quoted. Arrays count from 1. #}
+
+{# Types #}
+{% macro text(value) %}CAST({{ value }} AS VARCHAR){% endmacro %}
+{% macro real(value) %}CAST({{ value }} AS DOUBLE){% endmacro %}
+{% macro wide(value) %}CAST({{ value }} AS DECIMAL(38, 0)){% endmacro %}
+{% macro code(value, highest) %}CAST({{ value }} AS INTEGER){% endmacro %}
+{% macro is_blank(value) %}coalesce(trim({{ engine.text(value) }}), '') = ''{% endmacro %}
+{% macro byte_order(value) %}{{ value }}{% endmacro %}
+
+{# Numbers for rows: unique and mostly consecutive. With `by`, equal values get neighbouring numbers. #}
+{% macro row_id(by=none) %}row_number() OVER ({{ 'ORDER BY ' ~ by if by }}){% endmacro %}
+{% macro grouped_by(by) %}{% endmacro %}
+
+{# 64-bit words #}
+{% macro bit(position) %}(CAST(1 AS BIGINT) << CAST({{ position }} AS INTEGER)){% endmacro %}
+{% macro popcount(word) %}bit_count({{ word }}){% endmacro %}
+{% macro bounded(value, limit) %}{{ value }}{% endmacro %}
+
+{# Arrays. `unnest` stands in a SELECT list, at most once: unnest(a='x', b='y') walks x and y together. #}
+{% macro array(values) %}ARRAY[{{ values | join(', ') }}]{% endmacro %}
+{% macro length(array) %}cardinality({{ array }}){% endmacro %}
+{% macro element(array, position) %}({{ array }})[{{ position }}]{% endmacro %}
+{% macro after(array, position) %}{{ array }}[{{ position }} + 1:]{% endmacro %}
+{% macro unnest() -%}
+    {% for name, array in kwargs.items() %}unnest({{ array }}) AS {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+{% macro enumerate(array, value, position) -%}
+    unnest({{ array }}) AS {{ value }}, generate_subscripts({{ array }}, 1) AS {{ position }}
+{%- endmacro %}
+{% macro without_repeats(sorted) %}{{ sorted }}{% endmacro %}
+
+{# A common table expression that is read more than once. #}
+{% macro shared() %}MATERIALIZED {% endmacro %}
+
+{# Statements. One that renders as nothing is skipped. #}
+{% macro analyze(table) %}{% endmacro %}
+{% macro drop_work(table) %}DROP TABLE IF EXISTS {{ table }}{% endmacro %}
+{% macro create(kind, relation, query, mark) %}CREATE {{ kind }} {{ relation }} AS
+{{ query }}{% endmacro %}
+{% macro mark(kind, relation, mark) %}COMMENT ON {{ kind }} {{ relation }} IS {{ mark }}{% endmacro %}
+{% macro catalogue_options(mark) %}{% endmacro %}
+{% macro forget_run(runs, run) %}DELETE FROM {{ runs }} WHERE run = {{ run }}{% endmacro %}
+{% macro record_run(runs, row) %}INSERT INTO {{ runs }}
+{{ row }}{% endmacro %}
+{% macro begin() %}BEGIN{% endmacro %}
+{% macro commit() %}COMMIT{% endmacro %}

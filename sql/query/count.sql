@@ -1,0 +1,3 @@
+SELECT count(*) FROM (
+{{ query }}
+) AS counted

@@ -1,0 +1,135 @@
+"""What sqlminer needs from a database. An adapter knows how to run SQL, and nothing of the algorithm."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, NamedTuple
+
+from sqlminer.dialects import DUCKDB, Dialect
+
+Kind = Literal["text", "integer", "number", "boolean", "list", "other"]
+
+
+class Column(NamedTuple):
+    name: str
+    duckdb_type: str
+    """The nearest DuckDB type, which is the common language of all engines."""
+
+    @property
+    def kind(self) -> Kind:
+        if self.duckdb_type.endswith("]"):
+            return "list"
+        base = self.duckdb_type.partition("(")[0].partition(" ")[0]
+        if base in ("VARCHAR", "ENUM"):
+            return "text"
+        if base.endswith(("INT", "INTEGER")):
+            return "integer"
+        if base in ("FLOAT", "DOUBLE", "DECIMAL"):
+            return "number"
+        return "boolean" if base == "BOOLEAN" else "other"
+
+
+class Relation(NamedTuple):
+    schema: str
+    name: str
+    kind: str
+    """TABLE or VIEW."""
+    comment: str | None
+
+
+class Engine(ABC):
+    dialect: Dialect
+    location: str
+    """Where the data is, fit to show and to store: never a password."""
+    repeatable_reads = False
+    """Whether two statements inside `transaction()` are sure to see the same rows of a table."""
+    transactional = True
+    """Whether `transaction()` undoes its statements on failure."""
+
+    @abstractmethod
+    def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
+        """A query's rows, without holding them all."""
+
+    @abstractmethod
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        """Run any statement, and return its rows if it has some."""
+
+    @abstractmethod
+    def columns(self, sql: str) -> list[Column]:
+        """Check that `sql` is one valid query, without running it or harming an open transaction."""
+
+    @abstractmethod
+    def relations(self, schema: str | None = None) -> list[Relation]:
+        """The tables and views of a schema; by default, of all that a user would mine from."""
+
+    @abstractmethod
+    def has_schema(self, schema: str) -> bool: ...
+
+    @abstractmethod
+    def export(self, sql: str, folder: Path) -> str:
+        """Write a query's rows into `folder`, and return a DuckDB query that reads them back."""
+
+    def session(self) -> AbstractContextManager[object]:
+        """Keep the connection open across several statements."""
+        return nullcontext()
+
+    def mining(self) -> AbstractContextManager[object]:
+        """The scope of one run: it applies settings, and restores them afterwards."""
+        return nullcontext()
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """All or nothing. Inside a caller's transaction, it neither commits nor rolls back that one."""
+        return nullcontext()
+
+    def lock(self, schema: str) -> None:  # noqa: B027
+        """Keep other writers out of a schema's catalogue until the transaction ends."""
+
+    def close(self) -> None:  # noqa: B027
+        """Release what sqlminer opened; a caller's connection stays open."""
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder on this machine for files that are needed only for a while."""
+        with TemporaryDirectory(prefix="sqlminer-") as folder:
+            yield Path(folder)
+
+    def qualify(self, schema: str) -> str:
+        """A schema's name as statements write it."""
+        return self.dialect.identifier(schema)
+
+    def qualify_in_view(self, schema: str, name: str) -> str:
+        """How a view names a table of its own schema."""
+        return f"{self.qualify(schema)}.{self.dialect.identifier(name)}"
+
+    def work_table(self, schema: str, name: str) -> str:
+        return str(self.dialect.macros.work_table(self.qualify(schema), name))
+
+    def create_work(self, table: str, query: str) -> None:
+        self.run(self.dialect.macros.create_work(table, query), self.dialect.macros.analyze(table))
+
+    def drop_work(self, table: str) -> None:
+        self.run(self.dialect.macros.drop_work(table))
+
+    def run(self, *statements: str) -> None:
+        for statement in filter(None, statements):
+            self.rows(statement)
+
+    def render(self, template: str, /, **context: object) -> str:
+        return self.dialect.render(template, **context)
+
+    def ask(self, template: str, /, **context: object) -> list[tuple[Any, ...]]:
+        """The rows of a template's query."""
+        return self.rows(self.render(template, **context))
+
+    def count(self, sql: str) -> int:
+        return int(self.ask("query/count", query=sql)[0][0])
+
+
+def spool_json(lines: Iterator[bytes], columns: list[Column], folder: Path) -> str:
+    """Save rows that arrive as JSON objects with keys c0, c1 …; return a DuckDB query that reads them."""
+    path = folder / "rows.jsonl"
+    with path.open("wb") as file:
+        file.writelines(line + b"\n" for line in lines)
+    return DUCKDB.render("store/spooled", path=path, columns=columns, format="json")

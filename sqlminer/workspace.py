@@ -1,0 +1,72 @@
+"""The working tables of one run, and the record of the statements that made them."""
+
+import logging
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from sqlminer.engines.base import Engine
+from sqlminer.errors import SqlminerError
+
+log = logging.getLogger("sqlminer")
+
+
+class Statement(NamedTuple):
+    level: int | None
+    step: str
+    sql: str
+    seconds: float
+
+
+class Workspace:
+    """Steps know tables by short names; the real ones carry a token, so that two runs never collide."""
+
+    def __init__(self, engine: Engine, schema: str, token: str | None = None) -> None:
+        self.engine = engine
+        self.schema = schema
+        self.token = token or secrets.token_hex(4)
+        self.tables: dict[str, str] = {}
+        self.statements: list[Statement] = []
+        self.level: int | None = None
+        self._versions: dict[str, int] = {}
+
+    def build(self, name: str, template: str, /, **context: object) -> str:
+        """Make table `name` from a template, which sees the other working tables as `tables`."""
+        return self.create(name, self.engine.render(template, tables=self.tables, **context))
+
+    def create(self, name: str, query: str) -> str:
+        """Make table `name`, in place of an earlier one, which `query` may read. Returns its SQL name."""
+        version = self._versions[name] = self._versions.get(name, 0) + 1
+        table = self.engine.work_table(self.schema, f"{name}_{self.token}{f'_{version}' if version > 1 else ''}")
+        started = perf_counter()
+        self.engine.create_work(table, query)
+        seconds = perf_counter() - started
+        log.debug("%s took %.3f s:\n%s", name, seconds, query)
+        sql = self.engine.dialect.macros.create_work(table, query)
+        self.statements.append(Statement(self.level, name, sql, seconds))
+        self.drop(name)
+        self.tables[name] = table
+        return table
+
+    def ask(self, template: str, /, **context: object) -> list[tuple[Any, ...]]:
+        return self.engine.ask(template, tables=self.tables, **context)
+
+    def drop(self, *names: str) -> None:
+        for name in names:
+            if name in self.tables:
+                self.engine.drop_work(self.tables.pop(name))
+
+
+@contextmanager
+def workspace(engine: Engine, schema: str) -> Iterator[Workspace]:
+    work = Workspace(engine, schema)
+    try:
+        yield work
+    except BaseException:
+        # If the failure aborted a transaction, its rollback takes the tables along.
+        with suppress(SqlminerError):
+            work.drop(*work.tables)
+        raise
+    work.drop(*work.tables)
