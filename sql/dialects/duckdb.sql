@@ -1,10 +1,8 @@
 {# DuckDB's spellings. See standard.sql. #}
 
 {% macro wide(value) %}CAST({{ value }} AS HUGEINT){% endmacro %}
-{% macro code(value, highest) %}CAST({{ value }} AS {{ 'SMALLINT' if highest < 2 ** 15 else 'INTEGER' }}){% endmacro %}
 {% macro quotient(a, b) %}({{ a }}) // {{ b }}{% endmacro %}
 {% macro checksum(values) %}CAST(hash({{ values | join(', ') }}) >> 40 AS BIGINT){% endmacro %}
-{% macro json(value) %}CAST(to_json({{ value }}) AS VARCHAR){% endmacro %}
 
 {% macro bit(position) %}(1::UBIGINT << ({{ position }})::UBIGINT){% endmacro %}
 {% macro popcount(word) %}bit_count({{ word }})::SMALLINT{% endmacro %}
@@ -17,13 +15,15 @@
 {% macro length(array) %}len({{ array }}){% endmacro %}
 {% macro series(first, last) %}generate_series({{ first }}, {{ last }}){% endmacro %}
 {% macro overlaps(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
-{% macro sorted(array) %}list_sort({{ array }}, 'ASC'){% endmacro %}
 {# list(DISTINCT …) takes twice as long as dropping equal neighbours afterwards. #}
 {% macro sorted_list(value) %}list_sort(list({{ value }}), 'ASC'){% endmacro %}
 {% macro without_repeats(sorted) -%}
     list_filter({{ sorted }}, lambda value, i: i = 1 OR value <> {{ sorted }}[i - 1])
 {%- endmacro %}
-{% macro list_by(value, rank) %}list({{ value }} ORDER BY {{ rank }} ASC){% endmacro %}
+{% macro item_list(value, condition=none) -%}
+    list_sort(list({{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }}, 'ASC')
+{%- endmacro %}
+{% macro sorted(array) %}list_sort({{ array }}, 'ASC'){% endmacro %}
 
 {% macro work_table(schema, name) %}temp.main.{{ name }}{% endmacro %}
 {% macro create_work(table, query) %}CREATE TEMPORARY TABLE {{ table }} AS
@@ -47,3 +47,12 @@ WHERE database_name IN (current_database(), 'temp')
 {% endif %}
 ORDER BY ALL
 {%- endmacro %}
+
+{# For layouts #}
+{% macro mapped(array, expression) -%}
+    list_filter(list_transform({{ array }}, lambda cell{{ ', place' if 'place]' in expression }}: {{ expression }}), lambda kept: kept IS NOT NULL)
+{%- endmacro %}
+{% macro each(array) %}unnest(CASE WHEN len({{ array }}) > 0 THEN {{ array }} ELSE [NULL] END){% endmacro %}
+{% macro split(text, separator) %}string_split({{ text }}, {{ separator | literal }}){% endmacro %}
+{% macro matches(text, pattern) %}regexp_matches({{ text }}, {{ pattern | literal }}){% endmacro %}
+{% macro json_text(json) %}json_extract_string({{ json }}, '$'){% endmacro %}

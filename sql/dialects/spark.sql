@@ -1,9 +1,10 @@
 {# Spark SQL's spellings. See standard.sql. #}
 
-{% macro text(value) %}CAST({{ value }} AS STRING){% endmacro %}
+{% macro text_type() %}STRING{% endmacro %}
+{% macro timestamp_type() %}TIMESTAMP_NTZ{% endmacro %}
+{% macro utc_now() %}convert_timezone('UTC', localtimestamp()){% endmacro %}
 {% macro quotient(a, b) %}({{ a }}) DIV {{ b }}{% endmacro %}
 {% macro checksum(values) %}shiftright(xxhash64({{ values | join(', ') }}), 40){% endmacro %}
-{% macro json(value) %}to_json({{ value }}){% endmacro %}
 
 {# Each partition numbers its own rows, so nothing is gathered in one place and a popular item stays spread. #}
 {% macro row_id(by=none) %}(monotonically_increasing_id() + 1){% endmacro %}
@@ -23,17 +24,20 @@
 {%- endmacro %}
 {% macro series(first, last) %}sequence({{ first }}, {{ last }}){% endmacro %}
 {% macro overlaps(a, b) %}arrays_overlap({{ a }}, {{ b }}){% endmacro %}
-{% macro sorted(array) %}sort_array({{ array }}){% endmacro %}
 {% macro sorted_list(value) %}sort_array(collect_set({{ value }})){% endmacro %}
-{% macro list_by(value, rank) %}sort_array(collect_list(struct({{ rank }} AS rank, {{ value }} AS value))).value{% endmacro %}
+{% macro item_list(value, condition=none) -%}
+    sort_array(collect_list({{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }})
+{%- endmacro %}
+{% macro sorted(array) %}sort_array({{ array }}){% endmacro %}
+{% macro texts(array) %}sort_array(CAST({{ array }} AS ARRAY<STRING>)){% endmacro %}
 
 {% macro shared() %}{% endmacro %}
 
 {% macro work_table(schema, name) %}{{ schema }}.{{ name }}{% endmacro %}
 {% macro create_work(table, query) %}CREATE TABLE {{ table }} USING parquet AS
 {{ query }}{% endmacro %}
-{% macro create(kind, relation, query, mark) -%}
-CREATE {{ kind }} {{ relation }} {{ 'USING parquet ' if kind == 'TABLE' }}COMMENT {{ mark }} AS
+{% macro create(kind, relation, query, mark, replace=false) -%}
+CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} {{ 'USING parquet ' if kind == 'TABLE' }}COMMENT {{ mark }} AS
 {{ query }}
 {%- endmacro %}
 {% macro mark(kind, relation, mark) %}{% endmacro %}
@@ -46,3 +50,12 @@ CREATE {{ kind }} {{ relation }} {{ 'USING parquet ' if kind == 'TABLE' }}COMMEN
 {{ row }}{% endmacro %}
 {% macro begin() %}{% endmacro %}
 {% macro commit() %}{% endmacro %}
+
+{# For layouts #}
+{% macro mapped(array, expression) -%}
+    array_compact(zip_with({{ array }}, sequence(1, size({{ array }})), (cell, place) -> {{ expression }}))
+{%- endmacro %}
+{% macro each(array) %}explode_outer({{ array }}){% endmacro %}
+{% macro split(text, separator) %}split({{ text }}, {{ ('\\Q' ~ separator ~ '\\E') | literal }}){% endmacro %}
+{% macro json_text(json) %}from_json(concat('[', {{ json }}, ']'), 'array<string>')[0]{% endmacro %}
+{% macro fail(message) %}raise_error({{ message }}){% endmacro %}

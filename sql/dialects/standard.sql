@@ -2,11 +2,14 @@
    Arguments are SQL text, already quoted. Arrays count from 1. #}
 
 {# Types #}
-{% macro text(value) %}CAST({{ value }} AS VARCHAR){% endmacro %}
+{% macro text_type() %}TEXT{% endmacro %}
+{% macro text(value) %}CAST({{ value }} AS {{ engine.text_type() }}){% endmacro %}
 {% macro real(value) %}CAST({{ value }} AS DOUBLE){% endmacro %}
 {% macro wide(value) %}CAST({{ value }} AS DECIMAL(38, 0)){% endmacro %}
-{% macro code(value, highest) %}CAST({{ value }} AS INTEGER){% endmacro %}
 {% macro is_blank(value) %}coalesce(trim({{ engine.text(value) }}), '') = ''{% endmacro %}
+{% macro same(a, b) %}{{ a }} IS NOT DISTINCT FROM {{ b }}{% endmacro %}
+{% macro timestamp_type() %}TIMESTAMP{% endmacro %}
+{% macro utc_now() %}now() AT TIME ZONE 'UTC'{% endmacro %}
 {% macro byte_order(value) %}{{ value }}{% endmacro %}
 
 {# Numbers for rows: unique and mostly consecutive. With `by`, equal values get neighbouring numbers. #}
@@ -29,6 +32,9 @@
 {% macro enumerate(array, value, position) -%}
     unnest({{ array }}) AS {{ value }}, generate_subscripts({{ array }}, 1) AS {{ position }}
 {%- endmacro %}
+{% macro append(array, value) %}array_append({{ array }}, {{ value }}){% endmacro %}
+{% macro concat(a, b) %}{{ a }} || {{ b }}{% endmacro %}
+{% macro texts(array) %}{{ engine.sorted('CAST(%s AS TEXT[])' % array) }}{% endmacro %}
 {% macro without_repeats(sorted) %}{{ sorted }}{% endmacro %}
 
 {# A common table expression that is read more than once. #}
@@ -37,8 +43,10 @@
 {# Statements. One that renders as nothing is skipped. #}
 {% macro analyze(table) %}{% endmacro %}
 {% macro drop_work(table) %}DROP TABLE IF EXISTS {{ table }}{% endmacro %}
-{% macro create(kind, relation, query, mark) %}CREATE {{ kind }} {{ relation }} AS
-{{ query }}{% endmacro %}
+{% macro create(kind, relation, query, mark, replace=false) -%}
+CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} AS
+{{ query }}
+{%- endmacro %}
 {% macro mark(kind, relation, mark) %}COMMENT ON {{ kind }} {{ relation }} IS {{ mark }}{% endmacro %}
 {% macro catalogue_options(mark) %}{% endmacro %}
 {% macro forget_run(runs, run) %}DELETE FROM {{ runs }} WHERE run = {{ run }}{% endmacro %}
@@ -46,3 +54,10 @@
 {{ row }}{% endmacro %}
 {% macro begin() %}BEGIN{% endmacro %}
 {% macro commit() %}COMMIT{% endmacro %}
+
+{# For layouts #}
+{# `mapped(array, expression)` drops NULL results; the expression sees `cell` and its position `place`.
+   `each(array)` stands in a SELECT list, and gives one NULL for an empty array. #}
+{% macro fail(message) %}error({{ message }}){% endmacro %}
+{% macro matches(text, pattern) %}regexp_like({{ text }}, {{ pattern | literal }}){% endmacro %}
+{% macro all_matches(text, pattern) %}regexp_extract_all({{ text }}, {{ pattern | literal }}, 0){% endmacro %}

@@ -1,7 +1,9 @@
 """What the user says about a source, and the (tid, item) query that comes of it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
+
+from sqlminer.errors import UsageError
 
 Layout = Literal["long", "baskets", "list", "onehot", "table"]
 
@@ -25,6 +27,38 @@ class Reading:
     encoding: str | None = None
     ignore_case: bool = False
     bins: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.layout not in (None, *get_args(Layout)):
+            raise UsageError(f"--layout is one of {', '.join(get_args(Layout))}, not {self.layout!r}.")
+        if self.table is not None and self.query is not None:
+            raise UsageError("Give --table or --query, not both.")
+        if self.bins is not None and self.bins < 2:
+            raise UsageError(f"--bins must be 2 or more, not {self.bins}.")
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise UsageError(f"--delimiter is one character, such as ';', or tab, not {self.delimiter!r}.")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise UsageError(
+                f"--encoding {self.encoding} is not known. Usual ones are utf-8, cp1252, utf-16 and gbk."
+            ) from None
+
+    @property
+    def separator(self) -> str | None:
+        """The character that `delimiter` stands for."""
+        return {"tab": "\t", "\\t": "\t", "space": " "}.get(self.delimiter or "", self.delimiter)
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        """Every column that a flag names."""
+        return tuple(filter(None, (*self.tid, self.item, self.by, self.label, *self.skip_column)))
+
+    def refuse(self, source: str, *flags: str) -> None:
+        """Fail if one of `flags` is given, since it would be ignored for this kind of source."""
+        for flag in flags:
+            if getattr(self, flag) is not None:
+                raise UsageError(f"--{flag} does not apply to {source}. Leave it out.")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,30 @@
+{# JSON or JSON Lines files, typed from all their rows. Given their `columns`, those of mixed type become
+   text, and a `wrapper` such as {"orders": [...]} is opened. #}
+(
+{% if wrapper %}
+SELECT unnest({{ wrapper | name }}, max_depth = {{ depth }}){{ ' AS items' if depth == 1 }}
+{% else %}
+SELECT
+{% for column in columns %}
+    {% set cell = column.name | name %}
+    {% if column.duckdb_type in ('JSON', 'JSON[]') %}
+    {{ engine.json_text(cell) if column.duckdb_type == 'JSON' else engine.mapped(cell, engine.json_text('cell')) }} AS {{ cell }},
+    {% elif column.duckdb_type == 'VARCHAR[]' %}
+    {{ engine.mapped(cell, "nullif(trim(cell), '')") }} AS {{ cell }},
+    {% else %}
+    {{ cell }},
+    {% endif %}
+{% else %}
+    *
+{% endfor %}
+{% endif %}
+{% if relation %}
+FROM {{ relation }}
+{% else %}
+FROM read_json(
+    [{{ paths | map('literal') | join(', ') }}],
+    sample_size = -1, union_by_name = true, map_inference_threshold = -1, field_appearance_threshold = 0,
+    hive_partitioning = false
+)
+{% endif %}
+) AS source

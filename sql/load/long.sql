@@ -1,0 +1,15 @@
+{# The long layout: `relation` already has a row an item. `folded` names a column to put in lower case. #}
+{% if folded %}
+SELECT
+{% for column in columns %}
+    {{ 'lower(%s) AS ' % engine.text(column.name | name) if column.name == folded }}{{ column.name | name }}{{ ',' if not loop.last }}
+{% endfor %}
+{% else %}
+SELECT *
+{% endif %}
+FROM {{ relation }}
+{% if where %}
+WHERE (
+{{ where }}
+)
+{% endif %}

@@ -1,0 +1,25 @@
+{# What the layouts with a row a transaction share. Each fills the block `items` with an array of the
+   row's items. Reads `relation`; gives the `keys` (name in the result: column or none for the row number)
+   and item. #}
+SELECT
+{% for key in keys %}
+    {{ key | name }},
+{% endfor %}
+    {{ engine.each(engine.mapped('sqlminer_items', 'lower(%s)' % engine.text('cell')) if fold else 'sqlminer_items') }} AS item
+FROM (
+    SELECT
+{% for key, column in keys.items() %}
+        {{ column | name if column else 'sqlminer_row' }} AS {{ key | name }},
+{% endfor %}
+        {%+ block items required %}{% endblock %} AS sqlminer_items
+{% if none in keys.values() %}
+    FROM (SELECT *, {{ engine.row_id() }} AS sqlminer_row FROM {{ relation }}) AS source
+{% else %}
+    FROM {{ relation }}
+{% endif %}
+{% if where %}
+    WHERE (
+{{ where }}
+    )
+{% endif %}
+) AS baskets

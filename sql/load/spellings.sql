@@ -1,0 +1,11 @@
+{# Reads a text cell in a Spelling of sqlminer/inputs/spellings.py. What does not convert is NULL. #}
+{% macro convert(spelling, cell) -%}
+{% set text = namespace(sql='trim(%s)' % cell) %}
+{% for old, new in spelling.replace %}
+{% set text.sql = 'replace(%s, %s, %s)' % (text.sql, old | literal, new | literal) %}
+{% endfor %}
+{% if spelling.formats %}
+{% set text.sql = 'try_strptime(%s, %s)' % (text.sql, engine.array(spelling.formats | map('literal') | list)) %}
+{% endif %}
+TRY_CAST({{ text.sql }} AS {{ spelling.type }})
+{%- endmacro %}

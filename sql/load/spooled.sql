@@ -1,0 +1,9 @@
+{# Rows that Python wrote to `path`, each a JSON array with a value for each of `columns`. #}
+(
+SELECT
+{% for column in columns %}
+    CAST(cells[{{ loop.index }}] AS {{ column.duckdb_type }}) AS {{ column.name | name }}{{ ',' if not loop.last }}
+{% endfor %}
+FROM {% include 'load/arrays.sql' %}
+
+) AS source

@@ -1,0 +1,24 @@
+{# Trims the text of `relation`, makes blanks NULL, and converts the columns that have one of the
+   spellings in `types`. Rows go if all of `filled` are blank, or if they repeat the `header`. #}
+{% import 'load/spellings.sql' as spellings %}
+(
+SELECT
+{% for column in columns %}
+    {% set cell = column.name | name %}
+    {% if column.name in types %}
+    {{ spellings.convert(types[column.name], cell) }} AS {{ cell }}{{ ',' if not loop.last }}
+    {% elif column.kind == 'text' %}
+    nullif(trim({{ cell }}), '') AS {{ cell }}{{ ',' if not loop.last }}
+    {% else %}
+    {{ cell }}{{ ',' if not loop.last }}
+    {% endif %}
+{% endfor %}
+FROM {{ relation }} AS raw
+WHERE true
+{% if filled %}
+    AND ({% for name in filled %}trim(raw.{{ name | name }}) <> ''{{ ' OR ' if not loop.last }}{% endfor %})
+{% endif %}
+{% if header %}
+    AND ({% for name in header %}raw.{{ name | name }} IS DISTINCT FROM {{ name | literal }}{{ ' OR ' if not loop.last }}{% endfor %})
+{% endif %}
+) AS source

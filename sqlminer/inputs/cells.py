@@ -1,0 +1,43 @@
+"""What the text of a cell looks like."""
+
+import re
+from collections.abc import Sequence
+
+YES = ("1", "1.0", "true", "t", "yes", "y", "x")
+NO = ("", "0", "0.0", "false", "f", "no", "n", "?", "-", "na", "n/a", "nan", "null", "none")
+NUMBER = r"^[-+]?([0-9]+[.,]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$"
+LIST_SEPARATORS = ";|,"
+# A printed list: ['a', 'b'], ["a"], ('a',), {a,b}, frozenset({'a'}) or NumPy's ['a' 'b'].
+OPENING = r"^\s*(frozenset\(\{?|set\(|[\[{(])"
+CLOSING = r"(\}\)|[\]})])\s*$"
+ELEMENT = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s'"][^,]*"""
+
+_FLAGS = frozenset(YES + NO)
+
+
+def is_flag(cell: str) -> bool:
+    return cell.lower() in _FLAGS
+
+
+def is_number(cell: str) -> bool:
+    return re.match(NUMBER, cell) is not None
+
+
+def is_printed_list(cell: str) -> bool:
+    return bool(re.search(OPENING, cell) and re.search(CLOSING, cell))
+
+
+def has_digit(cell: str) -> bool:
+    return re.search(r"\d", cell) is not None
+
+
+def shape(cell: str) -> str:
+    """A cell with each run of digits as one 9, so that T17 and T204 look alike."""
+    return re.sub(r"\d+", "9", cell)
+
+
+def unpadded(row: Sequence[str]) -> Sequence[str]:
+    end = len(row)
+    while end and not row[end - 1]:
+        end -= 1
+    return row[:end]

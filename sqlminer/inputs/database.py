@@ -1,0 +1,135 @@
+"""Reads a table, a view or a query where it is, in any engine. It only reads."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlminer.dialects import Dialect
+from sqlminer.engines.base import Engine, Relation
+from sqlminer.errors import EngineError, SqlminerError, UsageError, did_you_mean
+from sqlminer.inputs import names
+from sqlminer.inputs.inference import infer
+from sqlminer.inputs.layouts import lay_out, rows_of, sample_of
+from sqlminer.inputs.reading import Reading, Transactions
+
+
+def from_database(engine: Engine, reading: Reading) -> Transactions:
+    reading.refuse("a database", "header", "sheet", "encoding")
+    with engine.session():
+        table = None
+        if reading.query is not None:
+            relation = _subquery(engine.dialect, reading.query)
+            try:
+                engine.columns(_unterminated(reading.query))
+            except EngineError as error:
+                raise EngineError(f"--query cannot be used: {error}", reading.query) from error
+        else:
+            relation, table = _locate(engine, reading.table)
+        transactions = from_relation(engine, relation, reading)
+    stored = table is not None and table.kind == "TABLE"
+    stable = stored and transactions.layout == "long" and not reading.ignore_case
+    return replace(transactions, table=table.name if table else None, stable=stable)
+
+
+def from_relation(engine: Engine, relation: str, reading: Reading) -> Transactions:
+    """Read anything with named and typed columns that can stand after FROM."""
+    sample = sample_of(engine, relation)
+    plan = infer(sample, reading)
+    if plan.layout != "list":
+        reading.refuse(f"typed columns in the {plan.layout} layout", "delimiter")
+    return lay_out(engine, relation, sample.columns, plan, reading)
+
+
+def long_query(dialect: Dialect, reading: Reading) -> Transactions:
+    """The long layout with no connection, and so with every name taken as given."""
+    if reading.query is not None:
+        relation = _subquery(dialect, reading.query)
+    elif reading.table is not None:
+        relation = ".".join(map(dialect.identifier, _parts(reading.table)))
+    else:
+        raise UsageError("Say what the script should read, with --table or --query.")
+    sql = dialect.render("load/long", relation=relation, where=reading.where, folded=None)
+    tid, item = reading.tid or ("tid",), reading.item or "item"
+    return Transactions(sql, tid, item, reading.by, table=reading.table, stable=reading.query is None)
+
+
+def find_table(engine: Engine, name: str) -> str:
+    """The quoted name of the table or view that a user calls `name`."""
+    return _locate(engine, name)[0]
+
+
+def choose_table(relations: Sequence[Relation], name: str | None) -> Relation | None:
+    """The relation called `name` or schema.name; with no name, the only one that is the user's."""
+    if name is None:
+        own = _own(relations)
+        if not own:
+            raise SqlminerError("The database has no table to mine. Check its name, or give --query.")
+        if len(own) > 1:
+            raise SqlminerError(f"Choose a table with --table. There are {_listed(own)}.")
+        return own[0]
+    for fold in (str, str.casefold):
+        wanted = [[fold(name)], list(map(fold, _parts(name)))]
+        for found in relations:
+            if [fold(found.name)] in wanted or [fold(found.schema), fold(found.name)] in wanted:
+                return found
+    return None
+
+
+def no_such_table(relations: Sequence[Relation], name: str) -> SqlminerError:
+    own = _own(relations)
+    others = f" There are {_listed(own)}." if len(own) > 1 else f" There is {_listed(own)}." if own else ""
+    return SqlminerError(
+        f"There is no table or view {name!r}.{others}{did_you_mean(name, (r.name for r in own))}"
+    )
+
+
+def _locate(engine: Engine, name: str | None) -> tuple[str, Relation]:
+    def quoted(*parts: str) -> str:
+        return ".".join(map(engine.dialect.identifier, filter(None, parts)))
+
+    def exists(sql: str) -> bool:
+        try:
+            engine.columns(rows_of(engine, sql))
+        except EngineError:
+            return False
+        return True
+
+    relations = engine.relations()
+    found = choose_table(relations, name)
+    if found is None:
+        # Other catalogs and registered frames are not listed, but may still be there.
+        parts = _parts(name or "")
+        if len(parts) < 4 and exists(quoted(*parts)):
+            return quoted(*parts), Relation("", parts[-1], "VIEW", None)
+        raise no_such_table(relations, name or "")
+    twins = [relation for relation in relations if relation.name == found.name]
+    if len(twins) > 1 and name and (name.casefold() == found.name.casefold() or len(_parts(name)) == 1):
+        if exists(quoted(found.name)):  # The search path decides, as it would in the user's own SQL.
+            return quoted(found.name), found if len({twin.kind for twin in twins}) == 1 else found._replace(
+                kind="VIEW"
+            )
+        raise SqlminerError(f"Several schemas have {found.name!r}. Give --table one of {_listed(twins)}.")
+    return quoted(found.schema, found.name), found
+
+
+def _own(relations: Sequence[Relation]) -> list[Relation]:
+    return [relation for relation in relations if not (relation.comment or "").startswith("sqlminer")]
+
+
+def _listed(relations: Sequence[Relation]) -> str:
+    several = len({relation.schema for relation in relations}) > 1
+    return names.listed([f"{r.schema}.{r.name}" if several else r.name for r in relations])
+
+
+def _parts(name: str) -> list[str]:
+    """The parts of a dotted name, any of which may be quoted."""
+    parts = re.findall(r'"((?:[^"]|"")+)"(?=\.|$)|`([^`]+)`(?=\.|$)|([^.]+)', name)
+    return [double.replace('""', '"') or back or bare for double, back, bare in parts] or [name]
+
+
+def _unterminated(query: str) -> str:
+    return re.sub(r";[\s;]*(--[^\n']*\s*)*$", "", query.strip())
+
+
+def _subquery(dialect: Dialect, query: str) -> str:
+    return dialect.render("load/subquery", query=_unterminated(query))

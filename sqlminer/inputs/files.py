@@ -1,0 +1,114 @@
+"""Finds the files that a source names, and opens them as text."""
+
+import glob
+import gzip
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TextIO
+
+from sqlminer.errors import SqlminerError, did_you_mean
+
+Format = Literal["text", "parquet", "json", "workbook", "sqlite", "arff"]
+_SIGNATURES: dict[bytes, Format] = {
+    b"PAR1": "parquet",
+    b"SQLite format 3\0": "sqlite",
+    b"PK\3\4": "workbook",
+    b"\xd0\xcf\x11\xe0": "workbook",
+}
+_ENDINGS: dict[str, Format] = {
+    ".json": "json",
+    ".jsonl": "json",
+    ".ndjson": "json",
+    ".arff": "arff",
+    ".parquet": "parquet",
+    ".xlsx": "workbook",
+    ".sqlite": "sqlite",
+}
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    name: str
+    """What messages call it."""
+    encoding: str | None = None
+
+    def _start(self) -> bytes:
+        with self.path.open("rb") as file:
+            return file.read(16)
+
+    @property
+    def is_gzip(self) -> bool:
+        return self._start().startswith(b"\x1f\x8b")
+
+    @property
+    def ending(self) -> str:
+        return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    @property
+    def format(self) -> Format:
+        start = self._start()
+        signed = [found for signature, found in _SIGNATURES.items() if start.startswith(signature)]
+        unnamed: Format = (
+            "json" if not self.ending and start.startswith((b'{"', b"[{", b"[[", b'["', b"[\n")) else "text"
+        )
+        return signed[0] if signed else _ENDINGS.get(self.ending, unnamed)
+
+    @property
+    def pattern(self) -> str:
+        """The path as DuckDB needs it, which takes [ and * for wildcards."""
+        return glob.escape(str(self.path.absolute()))
+
+    @contextmanager
+    def open(self) -> Iterator[TextIO]:
+        encoding = self.encoding or "utf-8"
+        try:
+            with (gzip.open if self.is_gzip else open)(
+                self.path, "rt", encoding=encoding, newline=""
+            ) as text:
+                if text.read(1) != "\ufeff":
+                    text.seek(0)
+                yield text
+        except UnicodeError as error:
+            raise SqlminerError(
+                f"{self.name} is not {encoding} text. Say what it is with --encoding, "
+                "such as cp1252 (Western Windows), utf-16 or gbk."
+            ) from error
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise SqlminerError(f"{self.name} is a damaged gzip file ({error}). Get a new copy.") from error
+
+    def as_utf8(self, target: Path) -> "File":
+        """A plain UTF-8 copy, for DuckDB to read."""
+        with self.open() as text, target.open("w", encoding="utf-8", newline="") as copy:
+            shutil.copyfileobj(text, copy)
+        return File(target, self.name)
+
+
+def find_files(source: str, encoding: str | None, scratch: Path) -> list[File]:
+    """The file, the files of a glob, or a copy of a stream, which can be read only once."""
+    path = Path(source).expanduser()
+    if source == "-" or path.is_fifo() or path.is_char_device():
+        copy = scratch / "stream"
+        with (
+            copy.open("wb") as file,
+            nullcontext(sys.stdin.buffer) if source == "-" else path.open("rb") as stream,
+        ):
+            shutil.copyfileobj(stream, file)
+        return [File(copy, "standard input" if source == "-" else source, encoding)]
+    if path.is_dir():
+        raise SqlminerError(f"{source} is a folder. Name its files with a glob, such as '{path / '*.csv'}'.")
+    matches = [str(path)] if path.exists() else sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207
+    files = [File(Path(match), match, encoding) for match in matches if Path(match).is_file()]
+    if not files:
+        near = did_you_mean(path.name, (other.name for other in path.parent.glob("*")))
+        raise SqlminerError(
+            f"No file matches {source}." if "*" in source else f"There is no file {source}.{near}"
+        )
+    if other := next((file for file in files if file.format != files[0].format), None):
+        raise SqlminerError(f"{files[0].name} and {other.name} differ in format. Narrow the glob.")
+    return files

@@ -1,0 +1,110 @@
+"""Files whose columns have names and types of their own: each becomes a relation that DuckDB can read."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlminer.engines.base import Engine, Relation
+from sqlminer.errors import EngineError, SqlminerError, UsageError
+from sqlminer.inputs.database import choose_table, no_such_table
+from sqlminer.inputs.files import File
+from sqlminer.inputs.layouts import rows_of
+from sqlminer.inputs.reading import Reading
+from sqlminer.inputs.spool import spool_table
+
+# Weka allows a comment at the end of any line; the library does not.
+_ARFF_COMMENT = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|\s%.*""")
+
+
+def parquet_relation(engine: Engine, files: list[File]) -> str:
+    return engine.render("load/parquet", paths=[file.pattern for file in files])
+
+
+def json_relation(engine: Engine, files: list[File], scratch: Path) -> str:
+    # A copy has no byte-order mark, which DuckDB's JSON reader refuses.
+    paths = [file.as_utf8(scratch / f"{index}.json").pattern for index, file in enumerate(files)]
+    relation = engine.render("load/json", paths=paths, relation=None, wrapper=None, columns=())
+    columns = engine.columns(rows_of(engine, relation))
+    nested = [column for column in columns if re.search(r"(\)|\])\[\]$", column.duckdb_type)]
+    if len(nested) == 1 and engine.count(rows_of(engine, relation)) == len(files):
+        depth = 2 if nested[0].duckdb_type.endswith(")[]") else 1
+        relation = engine.render("load/json", relation=relation, wrapper=nested[0].name, depth=depth)
+        columns = engine.columns(rows_of(engine, relation))
+    elif (
+        sum(column.kind == "list" for column in columns) > 1 and engine.count(rows_of(engine, relation)) == 1
+    ):
+        raise SqlminerError(
+            f"{files[0].name} is one object with several arrays. Save it as an array of records or of baskets."
+        )
+    return engine.render("load/json", relation=relation, wrapper=None, columns=columns)
+
+
+def arff_relation(file: File, scratch: Path) -> str:
+    import arff
+
+    try:
+        with file.open() as text:
+            data = arff.load(_ARFF_COMMENT.sub(r"\1", line) if "%" in line else line for line in text)
+    except arff.ArffException as error:
+        raise SqlminerError(f"{file.name} is not valid ARFF: {error}") from error
+    return spool_table([name for name, _ in data["attributes"]], data["data"], scratch / "rows.jsonl")
+
+
+def sqlite_relation(engine: Engine, file: File, reading: Reading, scratch: Path) -> tuple[str, str | None]:
+    """The rows of a table or of a query in SQLite's own SQL, and the table's name."""
+    import sqlite3
+
+    try:
+        with closing(sqlite3.connect(f"{file.path.absolute().as_uri()}?mode=ro", uri=True)) as connection:
+            query, name = reading.query, None
+            if query is None:
+                relations = [
+                    Relation(*row) for row in connection.execute(engine.render("load/sqlite_tables"))
+                ]
+                table = choose_table(relations, reading.table)
+                if table is None:
+                    raise no_such_table(relations, reading.table or "")
+                query, name = rows_of(engine, engine.dialect.identifier(table.name)), table.name
+            connection.execute("PRAGMA query_only = true")
+            cursor = connection.execute(query)
+            if cursor.description is None:
+                raise UsageError("--query must be one SELECT.")
+            return spool_table(
+                [column[0] for column in cursor.description], cursor, scratch / "rows.jsonl"
+            ), name
+    except sqlite3.Error as error:
+        raise SqlminerError(
+            f"SQLite cannot read {'--query in ' * bool(reading.query)}{file.name}: {error}."
+        ) from error
+
+
+@contextmanager
+def naming_faults(files: list[File]) -> Iterator[None]:
+    """Say which file DuckDB could not parse, by the name that the user knows."""
+    try:
+        yield
+    except EngineError as error:
+        cause = str(error).partition("\n")[0]
+        if copy := re.search(r'JSON.* in file "[^"]*?(\d+)\.json"', cause):
+            file = files[int(copy[1])]
+            raise SqlminerError(f"{file.name} is not valid JSON{_json_fault(file)}. Correct it.") from error
+        if re.search("(?i)parquet|thrift|TProtocol", cause):
+            raise SqlminerError(
+                f"{files[0].name} cannot be read as Parquet. Get a new copy. ({cause})"
+            ) from error
+        raise
+
+
+def _json_fault(file: File) -> str:
+    """Where the first fault is. DuckDB counts records rather than lines."""
+    with file.open() as stream:
+        text = stream.read()
+    decoder, end, visible = json.JSONDecoder(), 0, re.compile(r"\S")
+    try:
+        while start := visible.search(text, end):
+            end = decoder.raw_decode(text, start.start())[1]
+    except json.JSONDecodeError as error:
+        return f" in the value that starts on line {text.count(chr(10), 0, start.start() if start else 0) + 1:,} ({error})"
+    return ", or its records differ in form"

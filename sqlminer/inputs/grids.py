@@ -1,0 +1,181 @@
+"""Rows of text cells, from delimited text, SPMF text or a sheet, before anything is known of their meaning."""
+
+import csv
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+
+from sqlminer.errors import SqlminerError, did_you_mean
+from sqlminer.inputs import names
+from sqlminer.inputs.files import File
+from sqlminer.inputs.layouts import SAMPLE_ROWS
+
+Row = tuple[int, list[str]]
+"""The line on which a row starts, and its cells."""
+_HEAD_CHARACTERS = 1 << 20
+_DELIMITERS = "\t;|,"
+
+
+class Grid(ABC):
+    delimiter: str | None = None
+
+    def __init__(self, file: File) -> None:
+        self.file = file
+
+    @abstractmethod
+    def rows(self) -> Iterator[Row]:
+        """Every row, empty ones too, with its cells trimmed."""
+
+    @cached_property
+    def head(self) -> list[Row]:
+        """The first rows that are not empty."""
+        head, cells = [], 0
+        for row in islice((row for row in self.rows() if any(row[1])), SAMPLE_ROWS):
+            head.append(row)
+            if (cells := cells + len(row[1])) > 200_000 and len(head) > 20:
+                break
+        return head
+
+    def suits_duckdb(self, skip: int, width: int | None) -> bool:
+        """Whether DuckDB can read the file itself after `skip` lines, as rows of `width` or of any width."""
+        return False
+
+
+class Delimited(Grid):
+    delimiter: str
+
+    def __init__(self, file: File, delimiter: str | None) -> None:
+        super().__init__(file)
+        with file.open() as text:
+            self.lines = text.readlines(_HEAD_CHARACTERS)
+        if any("\0" in line for line in self.lines):
+            raise SqlminerError(f"{file.name} is not text, or needs --encoding, such as utf-16.")
+        self.delimiter = delimiter or self._likeliest_delimiter()
+
+    def _likeliest_delimiter(self) -> str:
+        """The one that divides most rows, and then most evenly; spaces if there is none."""
+        lines = [line for line in self.lines[:SAMPLE_ROWS] if line.strip()]
+
+        def score(delimiter: str) -> tuple[int, int]:
+            rows = csv.reader(
+                (line.strip(" \r\n") for line in lines), delimiter=delimiter, skipinitialspace=True
+            )
+            try:
+                widths = Counter(len(row) for row in rows if len(row) > 1)
+            except csv.Error:
+                return 0, 0
+            return widths.total(), max(widths.values(), default=0)
+
+        best = max(_DELIMITERS, key=score)
+        divided, spaced = score(best)[0], score(" ")[0]
+        numbers = sum(bool(re.fullmatch(r"\s*\d+ [\d\s]*", line)) for line in lines)
+        if numbers > divided or (spaced and not divided):
+            return " "
+        return best if divided else ","
+
+    def rows(self) -> Iterator[Row]:
+        with self.file.open() as text:
+            yield from self._parse(text)
+
+    def _parse(self, lines: Iterable[str]) -> Iterator[Row]:
+        if self.delimiter == " ":
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        else:  # A strict reader would refuse spaces after a closing quote.
+            padding = re.compile(rf'" +(?={re.escape(self.delimiter)}|\r?$)')
+            lines = (_unpad(line, padding) if '" ' in line else line for line in lines)
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        start = 1
+        try:
+            for row in reader:
+                yield start, [cell.strip() for cell in row]
+                start = reader.line_num + 1
+        except csv.Error as error:
+            raise SqlminerError(
+                f"Line {start:,} of {self.file.name} has a quote that is not closed where its cell ends ({error}). "
+                'Correct it: a quote inside a quoted cell is written "".'
+            ) from error
+
+    def suits_duckdb(self, skip: int, width: int | None) -> bool:
+        if self.file.is_gzip != (self.file.path.suffix == ".gz"):
+            return False
+        if len({line[len(line.rstrip("\r\n")) :] for line in self.lines} - {""}) > 1:
+            return False
+        if any(line.count('"') % 2 or not line.strip() for line in self.lines[:skip]):
+            return False
+        lines = self.lines[skip:]
+        if width is None:
+            return not any(line.count('"') % 2 for line in lines)
+        text, gap = "".join(lines), re.escape(self.delimiter)
+        if re.search(rf'(?m)(^|{gap}) +"|" +({gap}|\r?$)', text) or ("\t" in text and self.delimiter != "\t"):
+            return False
+        return {len(row) for row in csv.reader(lines, delimiter=self.delimiter)} <= {0, width}
+
+
+def _unpad(line: str, padding: re.Pattern[str]) -> str:
+    return padding.sub(lambda match: '"' if line.count('"', 0, match.start()) % 2 else match[0], line)
+
+
+class Spmf(Grid):
+    """Item numbers, after @ITEM=1=apple lines that name them."""
+
+    delimiter = " "
+
+    @staticmethod
+    def recognises(lines: list[str]) -> bool:
+        return any(line.startswith(("@CONVERTED_FROM", "@ITEM=")) for line in lines[:SAMPLE_ROWS])
+
+    def rows(self) -> Iterator[Row]:
+        with self.file.open() as text:
+            named = dict(match.groups() for line in text if (match := re.match(r"@ITEM=(.+?)=(.*)", line)))
+        with self.file.open() as text:
+            for number, line in enumerate(text, 1):
+                if line.startswith(("@", "#", "%")):
+                    continue
+                if ":" in line or "-1" in line.split():
+                    raise SqlminerError(
+                        f"Line {number:,} of {self.file.name} is an SPMF sequence or has utilities. "
+                        "Only SPMF's plain transaction format can be mined."
+                    )
+                yield number, [named.get(code, code).strip() for code in line.split()]
+
+
+class Sheet(Grid):
+    def __init__(self, file: File, sheet: str | None) -> None:
+        from python_calamine import CalamineError, CalamineWorkbook
+
+        super().__init__(file)
+        try:
+            with file.path.open("rb") as stream:
+                book = CalamineWorkbook.from_filelike(stream)
+            known = book.sheet_names
+            wanted = [name for name in known if sheet is None or name.casefold() == sheet.casefold()]
+            sheets = [book.get_sheet_by_name(name) for name in wanted]
+        except CalamineError as error:
+            raise SqlminerError(
+                f"{file.name} is not a readable workbook ({error}). If it is an archive, unpack it first."
+            ) from error
+        if sheet and not sheets:
+            raise SqlminerError(
+                f"{file.name} has no sheet {sheet!r}. Give --sheet one of {names.listed(known)}."
+                + did_you_mean(sheet, known)
+            )
+        filled = [found for found in sheets if found.height] or sheets[:1]
+        if len(filled) > 1:
+            choices = names.listed([found.name for found in filled])
+            raise SqlminerError(f"{file.name} has several sheets. Give --sheet one of {choices}.")
+        self._sheet = filled[0]
+
+    def rows(self) -> Iterator[Row]:
+        first = (self._sheet.start or (0, 0))[0] + 1
+        for number, row in enumerate(self._sheet.to_python(), first):
+            yield number, list(map(_as_shown, row))
+
+
+def _as_shown(value: object) -> str:
+    """A cell as the spreadsheet shows it: 1001 rather than 1001.0."""
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else f"{value:.15g}"
+    return str(value).strip()

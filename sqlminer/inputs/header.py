@@ -1,0 +1,119 @@
+"""Finds the header among the first rows of a text file or sheet, or finds that there is none."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from sqlminer.errors import SqlminerError
+from sqlminer.inputs import names
+from sqlminer.inputs.cells import has_digit, is_flag, is_number, shape, unpadded
+from sqlminer.inputs.reading import Reading
+
+Rows = Sequence[Sequence[str]]
+_MOST_TITLE_ROWS = 12
+_USUAL_NAMES = ("|".join(names.TID + names.ROW_KEY + names.ITEM + names.ITEMS + names.QUANTITY),)
+
+
+def find_header(rows: Rows, reading: Reading, *, unusual: bool = False) -> int | None:
+    """The index of the header in `rows`, none of which is empty. What comes before it is a title.
+
+    With `unusual`, the format seldom has a header, so that only a plain one is taken for one.
+    """
+    if reading.header is False:
+        return None
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = Counter(reversed(filled)).most_common(1)[0][0]
+    first: int | None = None
+    for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        below = rows[index + 1 :]
+        data = _recurs(row, below)
+        if _is_header(row, below, reading, data=data, titled=index > 0):
+            # A lone word such as "Orders" is the header only if no fuller one follows.
+            if filled[index] > 1 or (usual == 1 and len(row) == max(map(len, rows))):
+                return index
+            first = 0 if index == 0 else first
+        elif data:
+            break
+    if first is not None:
+        return first
+    if reading.header or (reading.layout in ("table", "onehot") and not _recurs(rows[0], rows[1:])):
+        return next(i for i, count in enumerate(filled) if count > 1 or usual == 1)
+    if unusual or _is_data(rows[0], rows[1:]):
+        return None
+    raise SqlminerError(
+        f"Cannot tell whether the first row ({names.listed(unpadded(rows[0]), 5)}) is a header or data. "
+        "Give --header or --no-header, and --layout if the rows are not baskets."
+    )
+
+
+def _words(row: Sequence[str]) -> set[str]:
+    """The cells, and the parts of those that may be lists."""
+    return {word.strip(" '\"[]") for cell in set(row) for word in re.split("[,;|]", cell)} - {""}
+
+
+def _recurs(row: Sequence[str], below: Rows) -> bool:
+    """Whether most of a row's values come again. Copies of the whole row prove nothing of a header."""
+    words = _words(row)
+    again = words & _words([cell for other in below if other != row for cell in other])
+    return 2 * len(again) >= len(words)
+
+
+def _is_header(row: Sequence[str], below: Rows, reading: Reading, *, data: bool, titled: bool) -> bool:
+    cells = [cell for cell in row if cell]
+    others = [other for other in below if other != row]
+    if _heads_flags(row, others):
+        return True
+    if data:
+        return False
+    values = {cell for other in others for cell in other}
+    new = [cell for cell in cells if cell not in values]
+    wanted = {names.plain(name) for name in reading.named if not name.isdecimal()}
+    if wanted & set(map(names.plain, new)):
+        return True
+    if series := names.numbered(cells):
+        return shape(series[0]) not in set(map(shape, values))
+    if any(map(is_number, cells)):
+        return False
+    if not any(map(has_digit, cells)) or not titled:
+        usual = names.called(new, _USUAL_NAMES)
+        # One such word could be an item, so the rest of its row must be new as well.
+        if len(usual) > 1 or (usual and new == cells and (not titled or _spans(row, others))):
+            return True
+    return _spans(row, others) and any(
+        cell and not has_digit(cell) and _all_have_digits(others, place) for place, cell in enumerate(row)
+    )
+
+
+def _spans(row: Sequence[str], below: Rows) -> bool:
+    """Whether a row is as wide as nearly all the rows below it."""
+    width = len(unpadded(row))
+    return sum(len(unpadded(other)) > width for other in below) <= len(below) // 10
+
+
+def _all_have_digits(rows: Rows, place: int) -> bool:
+    column = [row[place] for row in rows if place < len(row) and row[place] not in ("", "NA", "?")]
+    return len(column) > max(1, len(rows) // 2) and all(map(has_digit, column))
+
+
+def _heads_flags(row: Sequence[str], below: Rows) -> bool:
+    """Whether names stand over one-hot cells. The first column may be an id."""
+    flags = {cell for other in below for cell in other[1:]}
+    return (
+        len(row) > 2
+        and any(flags)
+        and all(map(is_flag, flags))
+        and all(row[1:-1])
+        and not all(map(is_flag, row[1:]))
+        and 2 * sum(len(other) == len(row) for other in below) > len(below)
+    )
+
+
+def _is_data(row: Sequence[str], below: Rows) -> bool:
+    values = {cell for other in below for cell in other}
+    shapes = {shape(value) for value in values if has_digit(value)}
+    return (
+        not below
+        or bool(_words(row) & _words(list(values)))
+        or any(shape(cell) in shapes for cell in row)
+        or any(len(other) > len(row) for other in below)
+    )

@@ -1,0 +1,77 @@
+"""Finds columns: by the name that a flag gives, or by the names that people usually choose."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from sqlminer.engines.base import Column
+from sqlminer.errors import SqlminerError, did_you_mean
+
+_KEY = "(id|no|nr|num|number|key|code)?"
+_TRANSACTION = "(transaction|trans|txn|trx|tx|order|basket|invoice|receipt|bill|cart|session|ticket)"
+# Patterns over `plain` names, the surest first.
+TID = ("tid", f"{_TRANSACTION}{_KEY}|transactions")
+ROW_KEY = ("id|index|rowid|row",)
+ITEM = (
+    "item",
+    "(item|product|article|sku|stock)s?(id|no|number|code|name|description|list)?|goods|description",
+)
+ITEMS = ("(item|product|article|sku)(s|s?list)|itemsets?|baskets?|transactions?",)
+QUANTITY = ("(order|item)?(quantity|qty)(ordered|sold)?|units",)
+
+
+def plain(name: str) -> str:
+    """A name without case, spaces or punctuation, so that Order ID, order_id and OrderId are one."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def called(names: Iterable[str], patterns: Sequence[str]) -> list[str]:
+    """The names that fit the first pattern that any of them fits."""
+    by_name = {name: plain(name) for name in names}
+    for pattern in patterns:
+        if found := [name for name in by_name if re.fullmatch(pattern, by_name[name])]:
+            return found
+    return []
+
+
+def numbered(names: Iterable[str]) -> list[str]:
+    """The longest series such as Item 1, Item 2, … or 0, 1, …"""
+    series: dict[str, list[tuple[int, str]]] = {}
+    for name in names:
+        if match := re.fullmatch(r"(\D*)(\d{1,6})", plain(name)):
+            series.setdefault(match[1], []).append((int(match[2]), name))
+    longest = max(series.values(), key=len, default=[])
+    in_order = all(number == longest[0][0] + i for i, (number, _) in enumerate(longest))
+    return [name for _, name in longest] if len(longest) > 1 and in_order else []
+
+
+def unique_names(header: Sequence[str], width: int = 0) -> list[str]:
+    """Column names that SQL accepts: a blank one becomes column3, a repeated one name_2."""
+    names: dict[str, str] = {}
+    for place, cell in enumerate([*header, *[""] * (width - len(header))], 1):
+        name = stem = cell.strip() or f"column{place}"
+        copy = 1
+        while name.lower() in names:
+            copy += 1
+            name = f"{stem}_{copy}"
+        names[name.lower()] = name
+    return list(names.values())
+
+
+def listed(names: Sequence[str], most: int = 20) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def find_column(columns: list[Column], name: str, flag: str) -> str:
+    """The real name of the column that `flag` calls `name`, in any letter case, or by its position."""
+    names = [column.name for column in columns]
+    if name in names:
+        return name
+    for simplify in (str.casefold, plain):
+        found = [real for real in names if simplify(real) == simplify(name)]
+        if len(found) == 1 and simplify(name):
+            return found[0]
+    if name.isdecimal() and 1 <= int(name) <= len(names):
+        return names[int(name) - 1]
+    raise SqlminerError(
+        f"There is no column {name!r} for {flag}. The columns are {listed(names)}.{did_you_mean(name, names)}"
+    )
