@@ -1,6 +1,6 @@
 {# What the layouts with a row a transaction share. Each fills the block `items` with an array of the
-   row's items. Reads `relation`; gives the `keys` (name in the result: column or none for the row number)
-   and item. #}
+   row's items. Reads `relation`, which may be `numbered` already. Gives item and the `keys`, which map
+   a name in the result to its column, or to none for the row number. #}
 SELECT
 {% for key in keys %}
     {{ key | name }},
@@ -12,7 +12,7 @@ FROM (
         {{ column | name if column else 'sqlminer_row' }} AS {{ key | name }},
 {% endfor %}
         {%+ block items required %}{% endblock %} AS sqlminer_items
-{% if none in keys.values() %}
+{% if none in keys.values() and not numbered %}
     FROM (SELECT *, {{ engine.row_id() }} AS sqlminer_row FROM {{ relation }}) AS source
 {% else %}
     FROM {{ relation }}

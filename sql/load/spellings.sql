@@ -9,3 +9,11 @@
 {% endif %}
 TRY_CAST({{ text.sql }} AS {{ spelling.type }})
 {%- endmacro %}
+
+{# A cell without outer spaces, and NULL if blank. The test spares most cells a copy. #}
+{% macro trimmed(cell) -%}
+CASE
+        WHEN {{ cell }} BETWEEN '!' AND '~' AND NOT (suffix({{ cell }}, ' ') OR suffix({{ cell }}, chr(9)) OR suffix({{ cell }}, chr(160))) THEN {{ cell }}
+        ELSE nullif(trim({{ cell }}, ' ' || chr(9) || chr(160) || chr(12288)), '')
+    END
+{%- endmacro %}

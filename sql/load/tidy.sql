@@ -8,7 +8,7 @@ SELECT
     {% if column.name in types %}
     {{ spellings.convert(types[column.name], cell) }} AS {{ cell }}{{ ',' if not loop.last }}
     {% elif column.kind == 'text' %}
-    nullif(trim({{ cell }}), '') AS {{ cell }}{{ ',' if not loop.last }}
+    {{ spellings.trimmed(cell) }} AS {{ cell }}{{ ',' if not loop.last }}
     {% else %}
     {{ cell }}{{ ',' if not loop.last }}
     {% endif %}
@@ -16,9 +16,9 @@ SELECT
 FROM {{ relation }} AS raw
 WHERE true
 {% if filled %}
-    AND ({% for name in filled %}trim(raw.{{ name | name }}) <> ''{{ ' OR ' if not loop.last }}{% endfor %})
+    AND (raw.{{ filled[0] | name }} BETWEEN '!' AND '~' OR trim(concat({% for name in filled %}raw.{{ name | name }}{{ ', ' if not loop.last }}{% endfor %})) <> '')
 {% endif %}
 {% if header %}
-    AND ({% for name in header %}raw.{{ name | name }} IS DISTINCT FROM {{ name | literal }}{{ ' OR ' if not loop.last }}{% endfor %})
+    AND ({% for name in header[:3] %}raw.{{ name | name }} IS DISTINCT FROM {{ name | literal }}{{ ' OR ' if not loop.last }}{% endfor %})
 {% endif %}
 ) AS source

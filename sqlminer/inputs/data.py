@@ -16,7 +16,8 @@ from sqlminer.inputs.files import File, Format, find_files
 from sqlminer.inputs.inference import infer
 from sqlminer.inputs.layouts import lay_out, rows_of, sample_of
 from sqlminer.inputs.reading import Reading, Transactions
-from sqlminer.inputs.text import Text, tidy
+from sqlminer.inputs.spellings import tidy
+from sqlminer.inputs.text import Text
 from sqlminer.workspace import Workspace
 
 # What each format is called, and the flags that mean nothing for it.

@@ -36,13 +36,13 @@ def json_relation(engine: Engine, files: list[File], scratch: Path) -> str:
         sum(column.kind == "list" for column in columns) > 1 and engine.count(rows_of(engine, relation)) == 1
     ):
         raise SqlminerError(
-            f"{files[0].name} is one object with several arrays. Save it as an array of records or of baskets."
+            f"{files[0].name} is one object with several arrays. Save it as an array of records or baskets."
         )
     return engine.render("load/json", relation=relation, wrapper=None, columns=columns)
 
 
 def arff_relation(file: File, scratch: Path) -> str:
-    import arff
+    import arff  # type: ignore[import-untyped]
 
     try:
         with file.open() as text:
@@ -102,9 +102,10 @@ def _json_fault(file: File) -> str:
     with file.open() as stream:
         text = stream.read()
     decoder, end, visible = json.JSONDecoder(), 0, re.compile(r"\S")
-    try:
-        while start := visible.search(text, end):
+    while start := visible.search(text, end):
+        try:
             end = decoder.raw_decode(text, start.start())[1]
-    except json.JSONDecodeError as error:
-        return f" in the value that starts on line {text.count(chr(10), 0, start.start() if start else 0) + 1:,} ({error})"
+        except json.JSONDecodeError as error:
+            line = text.count("\n", 0, start.start()) + 1
+            return f" in the value that starts on line {line:,} ({error})"
     return ", or its records differ in form"

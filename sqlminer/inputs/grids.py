@@ -1,4 +1,4 @@
-"""Rows of text cells, from delimited text, SPMF text or a sheet, before anything is known of their meaning."""
+"""Rows of text cells, from delimited text, SPMF or a sheet, before anything is known of their meaning."""
 
 import csv
 import re
@@ -11,7 +11,7 @@ from itertools import islice
 from sqlminer.errors import SqlminerError, did_you_mean
 from sqlminer.inputs import names
 from sqlminer.inputs.files import File
-from sqlminer.inputs.layouts import SAMPLE_ROWS
+from sqlminer.inputs.layouts import SAMPLE_CELLS, SAMPLE_ROWS
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
@@ -35,7 +35,7 @@ class Grid(ABC):
         head, cells = [], 0
         for row in islice((row for row in self.rows() if any(row[1])), SAMPLE_ROWS):
             head.append(row)
-            if (cells := cells + len(row[1])) > 200_000 and len(head) > 20:
+            if (cells := cells + len(row[1])) > SAMPLE_CELLS and len(head) > 20:
                 break
         return head
 
@@ -94,7 +94,7 @@ class Delimited(Grid):
                 start = reader.line_num + 1
         except csv.Error as error:
             raise SqlminerError(
-                f"Line {start:,} of {self.file.name} has a quote that is not closed where its cell ends ({error}). "
+                f"Line {start:,} of {self.file.name} has a quote that is not closed where its cell ends. "
                 'Correct it: a quote inside a quoted cell is written "".'
             ) from error
 
@@ -129,7 +129,7 @@ class Spmf(Grid):
 
     def rows(self) -> Iterator[Row]:
         with self.file.open() as text:
-            named = dict(match.groups() for line in text if (match := re.match(r"@ITEM=(.+?)=(.*)", line)))
+            named = {match[1]: match[2] for line in text if (match := re.match(r"@ITEM=(.+?)=(.*)", line))}
         with self.file.open() as text:
             for number, line in enumerate(text, 1):
                 if line.startswith(("@", "#", "%")):
@@ -152,7 +152,8 @@ class Sheet(Grid):
                 book = CalamineWorkbook.from_filelike(stream)
             known = book.sheet_names
             wanted = [name for name in known if sheet is None or name.casefold() == sheet.casefold()]
-            sheets = [book.get_sheet_by_name(name) for name in wanted]
+            merges = file.ending != ".ods"
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in wanted]
         except CalamineError as error:
             raise SqlminerError(
                 f"{file.name} is not a readable workbook ({error}). If it is an archive, unpack it first."
@@ -166,12 +167,16 @@ class Sheet(Grid):
         if len(filled) > 1:
             choices = names.listed([found.name for found in filled])
             raise SqlminerError(f"{file.name} has several sheets. Give --sheet one of {choices}.")
-        self._sheet = filled[0]
+        self._cells = filled[0].to_python(skip_empty_area=False)
+        # An order number merged over its lines is stored only in the first of them.
+        for (top, left), (bottom, _) in filled[0].merged_cell_ranges if merges else ():
+            for row in self._cells[top + 1 : bottom + 1]:
+                row[left : left + 1] = self._cells[top][left : left + 1]
+        self._left = (filled[0].start or (0, 0))[1]
 
     def rows(self) -> Iterator[Row]:
-        first = (self._sheet.start or (0, 0))[0] + 1
-        for number, row in enumerate(self._sheet.to_python(), first):
-            yield number, list(map(_as_shown, row))
+        for number, row in enumerate(self._cells, 1):
+            yield number, list(map(_as_shown, row[self._left :]))
 
 
 def _as_shown(value: object) -> str:

@@ -61,7 +61,10 @@ def _recurs(row: Sequence[str], below: Rows) -> bool:
 def _is_header(row: Sequence[str], below: Rows, reading: Reading, *, data: bool, titled: bool) -> bool:
     cells = [cell for cell in row if cell]
     others = [other for other in below if other != row]
-    if _heads_flags(row, others):
+    usual = names.called(cells, _USUAL_NAMES)
+    if _heads_flags(row, others) or (
+        len(set(usual)) > 1 and names.called(usual, names.TID) and usual == cells
+    ):
         return True
     if data:
         return False
@@ -74,11 +77,9 @@ def _is_header(row: Sequence[str], below: Rows, reading: Reading, *, data: bool,
         return shape(series[0]) not in set(map(shape, values))
     if any(map(is_number, cells)):
         return False
-    if not any(map(has_digit, cells)) or not titled:
-        usual = names.called(new, _USUAL_NAMES)
-        # One such word could be an item, so the rest of its row must be new as well.
-        if len(usual) > 1 or (usual and new == cells and (not titled or _spans(row, others))):
-            return True
+    # One usual name could be an item, so the rest of its row must be new as well.
+    if len(set(usual) - values) > 1 or (usual and new == cells and (not titled or _spans(row, others))):
+        return True
     return _spans(row, others) and any(
         cell and not has_digit(cell) and _all_have_digits(others, place) for place, cell in enumerate(row)
     )

@@ -8,8 +8,9 @@ from sqlminer.inputs.notes import returns_note
 from sqlminer.inputs.reading import Reading, Transactions
 
 DEFAULT_BINS = 5
+ROW_NUMBER = "sqlminer_row"
 SAMPLE_ROWS = 1000
-_SAMPLE_CELLS = 200_000
+SAMPLE_CELLS = 200_000
 _PATTERNS = {
     "yes": cells.YES,
     "no": cells.NO,
@@ -28,7 +29,7 @@ def sample_of(engine: Engine, relation: str) -> Sample:
     columns = engine.columns(rows_of(engine, relation))
 
     def fetch() -> list[list[str]]:
-        limit = min(SAMPLE_ROWS, _SAMPLE_CELLS // len(columns))
+        limit = min(SAMPLE_ROWS, SAMPLE_CELLS // len(columns))
         rows = engine.ask("load/sample", relation=relation, columns=columns, limit=limit)
         return [[cell.strip() for cell in row] for row in rows]
 
@@ -52,7 +53,8 @@ def lay_out(
     items = [by_name[name] for name in plan.items]
     if plan.layout in ("long", "list") and items[0].duckdb_type.startswith(("STRUCT", "MAP")):
         raise SqlminerError(
-            f"{items[0].name} holds records, not items. Load the data into a database and pick a field with --query."
+            f"{items[0].name} holds records, not items. "
+            "Load the data into a database, and pick their field with --query."
         )
     key = " + ".join(plan.tid)
     if plan.layout == "long":
@@ -75,6 +77,7 @@ def lay_out(
         relation=relation,
         where=reading.where,
         keys=keys | ({by: plan.by} if by else {}),
+        numbered=ROW_NUMBER in by_name,
         columns=items,
         fold=reading.ignore_case and (plan.layout in ("onehot", "table") or _holds_text(items)),
         separator=plan.separator,

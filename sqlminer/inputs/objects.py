@@ -98,7 +98,8 @@ def _without_sparse(frame: Any, reading: Reading) -> tuple[Any, bool]:
 def from_baskets(engine: DuckDBEngine, baskets: object, reading: Reading, scratch: Path) -> Transactions:
     if not isinstance(baskets, Iterable) or isinstance(baskets, bytes) or hasattr(baskets, "read"):
         raise UsageError(
-            f"Cannot mine a {type(baskets).__name__}. Give a path, a connection, a data frame or a list of baskets."
+            f"Cannot mine a {type(baskets).__name__}. "
+            "Give a path, a connection, a data frame or a list of baskets."
         )
     reading.refuse("a list of baskets", "item", "by", "label", "where", "delimiter", "bins")
     if reading.named or reading.layout not in (None, "baskets", "list"):

@@ -1,10 +1,11 @@
-"""Gives types to the columns of a text file that are neither key nor item, judging by all their cells."""
+"""Trims the cells of a text file, and types the columns that are neither key nor item by all their cells."""
 
 import re
 from typing import NamedTuple
 
-from sqlminer.engines.base import Engine
-from sqlminer.inputs.inference import Sample
+from sqlminer.engines.base import Column, Engine
+from sqlminer.inputs.inference import Plan, Sample
+from sqlminer.inputs.reading import Reading
 
 
 class Spelling(NamedTuple):
@@ -47,7 +48,31 @@ _SPELLINGS = (
 )
 
 
-def find_spellings(engine: Engine, relation: str, sample: Sample, columns: list[str]) -> dict[str, Spelling]:
+def tidy(
+    engine: Engine, raw: str, sample: Sample, plan: Plan, reading: Reading, columns: list[Column]
+) -> tuple[str, list[Column]]:
+    """`raw` with its cells trimmed and typed and its empty rows dropped, and the columns that it then has."""
+    text = [column.name for column in columns if column.kind == "text"]
+    roles = {*plan.tid, plan.by, plan.label, *(() if plan.layout in ("table", "onehot") else plan.items)}
+    # Typing costs a scan, so it is kept to the columns whose values may be compared.
+    filtered = {name for name in text if name.lower() in (reading.where or "").lower()}
+    compared = [n for n in text if n not in roles and (plan.layout in ("long", "table") or n in filtered)]
+    types = _find_spellings(engine, raw, sample, compared)
+    if plan.layout == "table":  # Dates and truth values become items, as they were typed.
+        types = {n: s for n, s in types.items() if s.type in ("BIGINT", "DOUBLE") or n in filtered}
+    only_text = len(text) == len(columns)
+    relation = engine.render(
+        "load/tidy",
+        relation=raw,
+        columns=columns,
+        types=types,
+        filled=text if only_text and plan.layout != "onehot" else (),
+        header=(*plan.tid, *plan.items) if only_text else (),
+    )
+    return relation, [Column(c.name, types[c.name].type) if c.name in types else c for c in columns]
+
+
+def _find_spellings(engine: Engine, relation: str, sample: Sample, columns: list[str]) -> dict[str, Spelling]:
     """The spelling of each column that has exactly one meaning. The others stay text."""
     candidates = {}
     for name in columns:

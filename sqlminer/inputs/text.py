@@ -14,10 +14,10 @@ from sqlminer.inputs.files import File
 from sqlminer.inputs.grids import Delimited, Grid, Row, Sheet, Spmf
 from sqlminer.inputs.header import find_header
 from sqlminer.inputs.inference import Plan, Sample, infer
-from sqlminer.inputs.layouts import lay_out, rows_of
+from sqlminer.inputs.layouts import ROW_NUMBER, lay_out, rows_of
 from sqlminer.inputs.names import listed, unique_names
-from sqlminer.inputs.reading import Reading, Transactions
-from sqlminer.inputs.spellings import find_spellings
+from sqlminer.inputs.reading import Layout, Reading, Transactions
+from sqlminer.inputs.spellings import tidy
 from sqlminer.inputs.spool import write_arrays
 
 _BASKET = "sqlminer_basket"
@@ -50,11 +50,9 @@ class Text:
         grid = Delimited(file, self.reading.separator)
         if Spmf.recognises(grid.lines):
             return Spmf(file)
-        if self.reading.layout == "list" and self.reading.separator:
-            # The delimiter is that of the lists, unless it divides every row of the file.
-            if any(len(cells) == 1 for _, cells in grid.head):
-                return Delimited(file, None if self.reading.separator != " " else ",")
-            self.reading = replace(self.reading, delimiter=None) if index == 0 else self.reading
+        # With lists, a delimiter that does not divide every row is that of the lists.
+        if self.reading.layout == "list" and any(len(cells) == 1 for _, cells in grid.head):
+            return Delimited(file, "," if self.reading.separator == " " else None)
         return grid
 
     def transactions(self) -> Transactions:
@@ -62,24 +60,15 @@ class Text:
         # A delimiter that divides the rows says nothing of the lists inside cells.
         own = self.reading.separator == self.grids[0].delimiter
         plan = infer(sample, replace(self.reading, delimiter=None) if own else self.reading)
-        columns = sample.columns
-        if plan.layout == "baskets":
-            others = [place for place, name in enumerate(self.names, 1) if name not in plan.items]
-            raw = self._baskets(others)
-            # Without a filter, nothing reads the item columns one by one.
-            kept = [column for column in columns if self.reading.where or column.name not in plan.items]
-            relation, columns = tidy(
-                self.engine, raw, sample, plan, self.reading, [*kept, Column(_BASKET, "VARCHAR[]")]
-            )
-            plan = replace(plan, items=(_BASKET,))
-        else:
-            raw = self._records(keep_blank_rows=plan.layout == "onehot")
-            relation, columns = tidy(self.engine, raw, sample, plan, self.reading, columns)
-        details = ["header" if self.header else "no header"]
+        details = ["no header"] if not self.header else ["header"] if plan.layout != "long" else []
         if self.title_rows:
             details = [f"header on line {self.grids[0].head[self.title_rows][0]}"]
         if len(self.grids) > 1:
             details.append(f"{len(self.grids):,} files")
+        if plan.layout == "baskets":
+            return self._baskets(sample, plan, details)
+        raw = self._records(keep_blank_rows=plan.layout == "onehot")
+        relation, columns = tidy(self.engine, raw, sample, plan, self.reading, sample.columns)
         return lay_out(self.engine, relation, columns, plan, self.reading, *details)
 
     def lookup(self) -> str:
@@ -97,7 +86,7 @@ class Text:
             self.names = unique_names(self.header, max(map(len, self.body)))
         columns = [Column(name, "VARCHAR") for name in self.names]
         body = [row for row in self.body if row != self.header]
-        usual = "baskets" if self.spaced and not self.header else None
+        usual: Layout | None = "baskets" if self.spaced and not self.header else None
         return Sample(columns, lambda: body, bool(self.header), overflows, usual)
 
     def _header_of(self, grid: Grid) -> Row:
@@ -133,21 +122,37 @@ class Text:
         spooled = self._spooled(keep_blank_rows=keep_blank_rows)
         return self.engine.render("load/cells", relation=spooled, names=self.names, basket=None)
 
-    def _baskets(self, others: list[int]) -> str:
+    def _baskets(self, sample: Sample, plan: Plan, details: list[str]) -> Transactions:
+        """Rows of any length, whose item cells are read as one array."""
+        columns = [column for column in sample.columns if self.reading.where or column.name not in plan.items]
+        columns.append(Column(_BASKET, "VARCHAR[]"))
         if direct := self._direct():
             gap = re.escape(str(direct["delimiter"]))
-            pad = "" if self.spaced else " *"
-            cell = rf'{gap}({pad}"(?:[^"]|"")*"{pad}|{pad}[^{gap}" ][^{gap}]*|{pad})'
-            relation = self.engine.render("load/lines", cell=cell, **direct)
+            quoted, bare = r'"(?:[^"]|"")*"', rf'[^{gap}" ][^{gap}]*'
+            cell = f" +({quoted}|{bare})" if self.spaced else f"{gap}( *{quoted} *| *{bare}| *)"
+            rows = self.engine.render("load/lines", cell=cell, **direct)
+            columns.append(Column(ROW_NUMBER, "BIGINT"))
         else:
-            relation = self._spooled(keep_blank_rows=False)
-        return self.engine.render(
-            "load/cells", relation=relation, names=self.names, basket=_BASKET, others=others
+            rows = self._spooled(keep_blank_rows=False)
+        others = [place for place, name in enumerate(self.names, 1) if name not in plan.items]
+        raw = self.engine.render(
+            "load/cells",
+            relation=rows,
+            names=self.names,
+            basket=_BASKET,
+            others=others,
+            numbered=bool(direct),
         )
+        relation, columns = tidy(self.engine, raw, sample, plan, self.reading, columns)
+        found = lay_out(
+            self.engine, relation, columns, replace(plan, items=(_BASKET,)), self.reading, *details
+        )
+        return replace(found, sql=self.engine.render("load/trimmed_items", query=found.sql))
 
     def _spooled(self, *, keep_blank_rows: bool) -> str:
-        rows = (cells for cells in self._checked_rows() if any(cells) or (keep_blank_rows and len(cells) > 1))
-        return self.engine.render("load/arrays", path=write_arrays(rows, self.scratch / "rows.jsonl"))
+        rows = (row for row in self._checked_rows() if any(row) or (keep_blank_rows and len(row) > 1))
+        path = write_arrays(map(unpadded, rows), self.scratch / "rows.jsonl")
+        return self.engine.render("load/arrays", path=path)
 
     def _checked_rows(self) -> Iterator[list[str]]:
         width = self._width
@@ -196,35 +201,6 @@ class Text:
                         ) from error
             cause = str(error).partition("\n")[0]
             raise SqlminerError(
-                f"Cannot read {self.grids[0].file.name}: {cause} Check that its lines all end in the same way."
+                f"Cannot read {self.grids[0].file.name} ({cause}). "
+                "Check that its lines all end in the same way."
             ) from error
-
-
-def tidy(
-    engine: Engine, raw: str, sample: Sample, plan: Plan, reading: Reading, columns: list[Column]
-) -> tuple[str, list[Column]]:
-    """Trim the cells, drop the empty rows, and type the columns whose values will be compared."""
-    keys = [*plan.tid, plan.by, plan.label]
-    text = [column.name for column in columns if column.kind == "text"]
-    compared = {
-        "long": [name for name in text if name not in plan.items],
-        "table": text,
-    }.get(plan.layout, [name for name in text if reading.where and name.lower() in reading.where.lower()])
-    if plan.layout in ("baskets", "list"):
-        compared = [name for name in compared if name not in plan.items]
-    types = find_spellings(engine, raw, sample, [name for name in compared if name not in keys])
-    if plan.layout == "table":  # Other values are items, which stay as typed.
-        types = {
-            name: found
-            for name, found in types.items()
-            if found.type in ("BIGINT", "DOUBLE") or name.lower() in (reading.where or "").lower()
-        }
-    relation = engine.render(
-        "load/tidy",
-        relation=raw,
-        columns=columns,
-        types=types,
-        filled=text if plan.layout != "onehot" and len(text) == len(columns) else (),
-        header=(*plan.tid, *plan.items) if plan.layout == "long" and len(text) == len(columns) else (),
-    )
-    return relation, [Column(c.name, types[c.name].type) if c.name in types else c for c in columns]
