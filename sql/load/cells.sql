@@ -16,4 +16,8 @@ SELECT
 {%- endif %} AS {{ basket | name }}
 {% endif %}
 FROM {{ relation }}
+{% if header %}
+{# Files that were joined end to end repeat their header. #}
+WHERE cells[:2] <> [{{ header[:2] | map('literal') | join(', ') }}]
+{% endif %}
 )

@@ -2,15 +2,16 @@
    text, and a `wrapper` such as {"orders": [...]} is opened. #}
 (
 {% if wrapper %}
-SELECT unnest({{ wrapper | name }}, max_depth = {{ depth }}){{ ' AS items' if depth == 1 }}
+SELECT unnest({{ wrapper | name }}, max_depth := {{ depth }}){{ ' AS items' if depth == 1 }}
 {% else %}
 SELECT
 {% for column in columns %}
     {% set cell = column.name | name %}
-    {% if column.duckdb_type in ('JSON', 'JSON[]') %}
-    {{ engine.json_text(cell) if column.duckdb_type == 'JSON' else engine.mapped(cell, engine.json_text('cell')) }} AS {{ cell }},
-    {% elif column.duckdb_type == 'VARCHAR[]' %}
-    {{ engine.mapped(cell, "nullif(trim(cell), '')") }} AS {{ cell }},
+    {% if column.duckdb_type == 'JSON' %}
+    {{ engine.json_text(cell) }} AS {{ cell }},
+    {% elif column.duckdb_type in ('VARCHAR[]', 'JSON[]') %}
+    {% set text = engine.json_text('cell') if column.duckdb_type == 'JSON[]' else 'cell' %}
+    {{ engine.mapped(cell, "nullif(trim(%s), '')" % text) }} AS {{ cell }},
     {% else %}
     {{ cell }},
     {% endif %}

@@ -13,7 +13,7 @@ SELECT
     {{ cell }}{{ ',' if not loop.last }}
     {% endif %}
 {% endfor %}
-FROM {{ relation }} AS raw
+FROM (SELECT * FROM {{ relation }}) AS raw
 WHERE true
 {% if filled %}
     AND (raw.{{ filled[0] | name }} BETWEEN '!' AND '~' OR trim(concat({% for name in filled %}raw.{{ name | name }}{{ ', ' if not loop.last }}{% endfor %})) <> '')

@@ -72,7 +72,11 @@ class Delimited(Grid):
         best = max(_DELIMITERS, key=score)
         divided, spaced = score(best)[0], score(" ")[0]
         numbers = sum(bool(re.fullmatch(r"\s*\d+ [\d\s]*", line)) for line in lines)
-        if numbers > divided or (spaced and not divided):
+        if (
+            numbers > divided
+            or (spaced and not divided)
+            or (self.file.ending == ".dat" and spaced > 2 * divided)
+        ):
             return " "
         return best if divided else ","
 

@@ -66,6 +66,8 @@ def _is_header(row: Sequence[str], below: Rows, reading: Reading, *, data: bool,
         len(set(usual)) > 1 and names.called(usual, names.TID) and usual == cells
     ):
         return True
+    if not row[0] and cells == list(map(str, range(len(cells)))):  # As pandas saves unnamed columns.
+        return len(cells) > 1
     if data:
         return False
     values = {cell for other in others for cell in other}
@@ -98,13 +100,14 @@ def _all_have_digits(rows: Rows, place: int) -> bool:
 
 def _heads_flags(row: Sequence[str], below: Rows) -> bool:
     """Whether names stand over one-hot cells. The first column may be an id."""
-    flags = {cell for other in below for cell in other[1:]}
+    start = int(len(row) > 2)
+    flags = {cell for other in below for cell in other[start:]}
     return (
-        len(row) > 2
+        len(row) > 1
         and any(flags)
         and all(map(is_flag, flags))
-        and all(row[1:-1])
-        and not all(map(is_flag, row[1:]))
+        and all(unpadded(row)[start:])
+        and not all(map(is_flag, row[start:]))
         and 2 * sum(len(other) == len(row) for other in below) > len(below)
     )
 

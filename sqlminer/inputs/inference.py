@@ -128,7 +128,7 @@ class _Inference:
         rest = [name for name in self.free if name not in keys]
         lists = [name for name in self.free if self.kinds[name] == "list"]
         items = names.called(rest, names.ITEM)
-        series = names.numbered(rest) if self.sample.has_names else []
+        series = _series(rest)
         if lists and (not items or items[0] in lists):
             return "list"
         if (
@@ -337,7 +337,7 @@ class _Inference:
             return ()
         cells = self.sample.values[first]
         if layout == "baskets":
-            is_key = len(cells) > 1 and self._stands_apart(first, self.free[1:])
+            is_key = len(cells) > 2 and self._stands_apart(first, self.free[1:])
         elif layout == "onehot":
             is_key = not any(map(is_number, cells)) or _counts_up(cells) or all(len(c) > 3 for c in cells)
             is_key = is_key and not all(map(is_flag, cells))
@@ -371,12 +371,16 @@ class _Inference:
 
     def _check_baskets(self, items: list[str]) -> None:
         """Ids, dates and counts must not be mined as items."""
-        series = names.numbered(items) if self.sample.has_names else []
+        series = _series(items)
         strays = (
             [name for name in items[: items.index(series[0])] if self.sample.filled(name)] if series else []
         )
         cells = self.sample.values[items[0]]
-        if not strays and len(cells) > 2 and self._stands_apart(items[0], items[1:]):
+        if (
+            not strays
+            and len(set(map(shape, cells))) < len(cells)
+            and self._stands_apart(items[0], items[1:])
+        ):
             strays = items[:1]
         if not strays and len(cells) > 3 and not self.tid and _counts_up(cells):
             strays = items[:1]
@@ -390,6 +394,11 @@ class _Inference:
         if not self.reading.layout:
             raise SqlminerError(f"{doubt}; if it is, --layout baskets.")
         self.notes.append(f"{doubt}.")
+
+
+def _series(columns: list[str]) -> list[str]:
+    """The columns that the source itself numbers, rather than those that had no name."""
+    return names.numbered(name for name in columns if not re.fullmatch(r"column\d+", name))
 
 
 def _counts_up(cells: list[str]) -> bool:

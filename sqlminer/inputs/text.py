@@ -39,7 +39,7 @@ class Text:
         self.title_rows = find_header(rows, self.reading, unusual=self.spaced)
         self.header = [] if self.title_rows is None else rows[self.title_rows]
         self.body = rows if self.title_rows is None else rows[self.title_rows + 1 :]
-        self.names = unique_names(self.header, 0 if self.header else max(map(len, rows)))
+        self.names = unique_names(self.header, 0 if self.header else max(len(unpadded(row)) for row in rows))
         self._width: int | None = None
 
     def _grid(self, file: File, index: int) -> Grid:
@@ -80,10 +80,10 @@ class Text:
         return rows_of(self.engine, tidied)
 
     def _sample(self) -> Sample:
-        longer = sum(len(unpadded(row)) > len(self.names) for row in self.body)
+        longer = sum(len(unpadded(row)) > len(unpadded(self.header) or self.names) for row in self.body)
         overflows = 4 * longer > len(self.body)
         if overflows:
-            self.names = unique_names(self.header, max(map(len, self.body)))
+            self.names = unique_names(self.header, max(len(unpadded(row)) for row in self.body))
         columns = [Column(name, "VARCHAR") for name in self.names]
         body = [row for row in self.body if row != self.header]
         usual: Layout | None = "baskets" if self.spaced and not self.header else None
@@ -120,7 +120,7 @@ class Text:
         if self._width == len(self.names) and (direct := self._direct()):
             return self.engine.render("load/csv", names=self.names, **direct)
         spooled = self._spooled(keep_blank_rows=keep_blank_rows)
-        return self.engine.render("load/cells", relation=spooled, names=self.names, basket=None)
+        return self.engine.render("load/cells", relation=spooled, names=self.names, basket=None, header=())
 
     def _baskets(self, sample: Sample, plan: Plan, details: list[str]) -> Transactions:
         """Rows of any length, whose item cells are read as one array."""
@@ -141,6 +141,7 @@ class Text:
             names=self.names,
             basket=_BASKET,
             others=others,
+            header=self.header,
             numbered=bool(direct),
         )
         relation, columns = tidy(self.engine, raw, sample, plan, self.reading, columns)
