@@ -67,6 +67,13 @@ def test_repeated_header_is_not_data(tmp_path, name):
     assert read(save(tmp_path, "".join([*lines[:3], lines[0], *lines[3:]]))).baskets == BASKETS
 
 
+@pytest.mark.parametrize("title", ["Weekly report\n\n", "# Exported on Monday\n", "sep=,\n"])
+def test_title_above_baskets_gets_a_note(tmp_path, title):
+    found = read(save(tmp_path, title + LAYOUTS["ragged"][1]))
+    assert found.baskets == BASKETS
+    assert "--no-header" in found.transactions.notes[0]
+
+
 def test_spreadsheet_export(tmp_path):
     text = "\ufeffTill 3, Monday;;\r\n;;\r\nTID;Item;Price\r\n1; café ;1,50\r\n;;\r\n2;pain;12\r\n"
     assert read(save(tmp_path, text)).rows == [
@@ -224,6 +231,8 @@ def test_ignore_case(tmp_path, text):
         ("order,sku,description\n1,1,a\n1,2,b\n", "--item"),
         ("id,customer,product\n1,7,a\n2,7,b\n", "--tid"),
         ("Size,Item 1,Item 2\n2,a,b\n1,a,\n2,b,c\n", "--skip-column"),
+        ("Item 2,Item 1,Remarks\na,b,paid\nb,,\n", "--skip-column 'Remarks'"),
+        ("a,b,total\n0,1,12\n1,0,7\n0,0,31\n0,1,4\n", "--skip-column 'total'"),
         ("2,a,b\n1,a\n2,b,c\n3,a,b,c\n", "--skip-column"),
         ("1,7,8\n2,8\n3,7,9\n4,9,8,7\n", "--tid"),
         ('tid,item\n1,"a,b"\n2,"c,d"\n', "--layout long or --layout list"),

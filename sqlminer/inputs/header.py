@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from sqlminer.errors import SqlminerError
 from sqlminer.inputs import names
@@ -44,6 +45,19 @@ def find_header(rows: Rows, reading: Reading, *, unusual: bool = False) -> int |
         f"Cannot tell whether the first row ({names.listed(unpadded(rows[0]), 5)}) is a header or data. "
         "Give --header or --no-header, and --layout if the rows are not baskets."
     )
+
+
+def count_title_rows(rows: Rows, lines: Sequence[int]) -> int:
+    """With no header to mark its end, a title shows by being a comment, or by the only gap in the `lines`."""
+    comments = sum(1 for _ in takewhile(lambda row: re.match(r"# |sep=", row[0] + " "), rows[:-1]))
+    gaps = [index for index, (line, after) in enumerate(pairwise(lines), 1) if after > line + 1]
+    if len(gaps) == 1 and gaps[0] <= min(_MOST_TITLE_ROWS, len(rows) // 3):
+        title, body = rows[: gaps[0]], rows[gaps[0] :]
+        words, values = (_words([cell for row in part for cell in row]) for part in (title, body))
+        wordy = all(len(unpadded(row)) <= 2 and not is_number(row[0]) for row in title)
+        if wordy and not words & values and not set(map(shape, words)) & set(map(shape, values)):
+            return len(title)
+    return comments
 
 
 def _words(row: Sequence[str]) -> set[str]:

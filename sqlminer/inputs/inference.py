@@ -21,6 +21,7 @@ from sqlminer.inputs.cells import (
 )
 from sqlminer.inputs.reading import Layout, Reading
 
+_UNNAMED = re.compile(r"column\d+")
 # What pandas and R call the index that they save beside the data.
 _SAVED_INDEX = re.compile(r"column1|Unnamed: 0|__index_level_0__")
 
@@ -111,6 +112,8 @@ class _Inference:
         return Plan(layout, tid, tuple(items), self.by, self.label, separator, tuple(self.notes))
 
     def _doubt(self, cause: str, fix: str) -> SqlminerError:
+        if not any(self.sample.values.values()):
+            cause, fix = "The source has no rows, so there are no transactions to mine.", "Check its name."
         return SqlminerError(f"{cause} {fix} The columns are {names.listed(list(self.kinds))}.")
 
     def _is_saved_index(self, name: str) -> bool:
@@ -206,8 +209,15 @@ class _Inference:
         odd = {cell for cell in set(cells) if not is_flag(cell)}
         if len(columns) < 2 or not any(cells):
             return False
-        if not odd or not quantities or not all(map(is_number, odd)):
+        if not odd or not quantities:
             return not odd
+        if not all(map(is_number, odd)):  # A stray text column is named later.
+            flags = [
+                name
+                for name in columns
+                if self.sample.filled(name) and odd.isdisjoint(self.sample.values[name])
+            ]
+            return 10 * len(flags) >= 9 * len(columns)
         # Padded baskets of item numbers are mostly blank too, but only at the ends of the rows.
         counted = filter(None, cells) if self._is_padded(columns) else cells
         return 3 * sum(cell.lower() in NO for cell in counted) >= len(cells)
@@ -355,10 +365,10 @@ class _Inference:
         return 4 * sum(shape(cell) in forms for cell in rest) < len(rest)
 
     def _check_items(self, layout: Layout, items: list[str]) -> None:
+        """Ids, dates, totals and remarks must not be mined as items unasked."""
         if not items:
-            raise self._doubt(
-                "No column is left to hold the items.", "Check --tid, --skip-column and --delimiter."
-            )
+            raise self._doubt("No column is left to hold the items.", "Check --tid and --skip-column.")
+        strays = []
         if layout == "onehot":
             for name in items:
                 if odd := [c for c in set(self.sample.values[name]) if not is_flag(c) and not is_number(c)]:
@@ -366,39 +376,40 @@ class _Inference:
                         f"{name} holds {min(odd)!r}, which is neither yes, no nor a quantity. "
                         f"Give --skip-column {name!r} or --tid {name!r}, or --layout table."
                     )
-        if layout == "baskets" and len(items) > 1:
-            self._check_baskets(items)
+            strays = [name for name in items if self._is_never_absent(name)]
+        elif layout == "baskets" and len(items) > 1:
+            strays = self._strays_among_baskets(items)
+        for stray in strays[:1]:
+            doubt = (
+                f"{stray} ({names.listed(self.sample.filled(stray)[:3])}, …) does not look like the other item "
+                f"columns. To leave it out, give --tid {stray!r} or --skip-column {stray!r}"
+            )
+            if not self.reading.layout:
+                raise SqlminerError(f"{doubt}; to mine it, --layout {layout}.")
+            self.notes.append(f"{doubt}.")
 
-    def _check_baskets(self, items: list[str]) -> None:
-        """Ids, dates and counts must not be mined as items."""
-        series = _series(items)
-        strays = (
-            [name for name in items[: items.index(series[0])] if self.sample.filled(name)] if series else []
-        )
+    def _is_never_absent(self, name: str) -> bool:
+        cells = self.sample.values[name]
+        return len(set(cells)) > 3 and not any(cell.lower() in NO for cell in cells)
+
+    def _strays_among_baskets(self, items: list[str]) -> list[str]:
+        filled = [name for name in items if self.sample.filled(name)]
+        if series := _series(items):
+            return [name for name in filled if name not in series and not _UNNAMED.fullmatch(name)]
         cells = self.sample.values[items[0]]
-        if (
-            not strays
-            and len(set(map(shape, cells))) < len(cells)
-            and self._stands_apart(items[0], items[1:])
-        ):
-            strays = items[:1]
-        if not strays and len(cells) > 3 and not self.tid and _counts_up(cells):
-            strays = items[:1]
-        if not strays:
-            return
-        stray = strays[0]
-        doubt = (
-            f"{stray} ({names.listed(self.sample.filled(stray)[:3])}, …) does not look like items. "
-            f"If it is not, give --tid {stray!r} or --skip-column {stray!r}"
-        )
-        if not self.reading.layout:
-            raise SqlminerError(f"{doubt}; if it is, --layout baskets.")
-        self.notes.append(f"{doubt}.")
+        if len(cells) > 3 and not self.tid and _counts_up(cells):
+            return items[:1]
+        return [
+            name
+            for name in filled[:3]
+            if len(set(map(shape, self.sample.filled(name)))) < len(self.sample.filled(name)) == len(cells)
+            and self._stands_apart(name, [other for other in items if other != name])
+        ]
 
 
 def _series(columns: list[str]) -> list[str]:
     """The columns that the source itself numbers, rather than those that had no name."""
-    return names.numbered(name for name in columns if not re.fullmatch(r"column\d+", name))
+    return names.numbered(name for name in columns if not _UNNAMED.fullmatch(name))
 
 
 def _counts_up(cells: list[str]) -> bool:

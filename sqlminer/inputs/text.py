@@ -12,7 +12,7 @@ from sqlminer.errors import EngineError, SqlminerError
 from sqlminer.inputs.cells import unpadded
 from sqlminer.inputs.files import File
 from sqlminer.inputs.grids import Delimited, Grid, Row, Sheet, Spmf
-from sqlminer.inputs.header import find_header
+from sqlminer.inputs.header import count_title_rows, find_header
 from sqlminer.inputs.inference import Plan, Sample, infer
 from sqlminer.inputs.layouts import ROW_NUMBER, lay_out, rows_of
 from sqlminer.inputs.names import listed, unique_names
@@ -36,10 +36,15 @@ class Text:
             self.reading = replace(reading, header=False, layout=reading.layout or "baskets")
         rows = [cells for _, cells in first.head]
         self.spaced = first.delimiter == " "
-        self.title_rows = find_header(rows, self.reading, unusual=self.spaced)
-        self.header = [] if self.title_rows is None else rows[self.title_rows]
-        self.body = rows if self.title_rows is None else rows[self.title_rows + 1 :]
-        self.names = unique_names(self.header, 0 if self.header else max(len(unpadded(row)) for row in rows))
+        lines = [line for line, _ in first.head]
+        title = 0 if self.reading.header is False else count_title_rows(rows, lines)
+        found = find_header(rows[title:], self.reading, unusual=self.spaced)
+        self.header = [] if found is None else rows[title + found]
+        self.title = rows[: title + (found or 0)]
+        self.body = rows[len(self.title) + bool(self.header) :]
+        self.start = lines[len(self.title)]
+        width = 0 if self.header else max(len(unpadded(row)) for row in self.body)
+        self.names = unique_names(self.header, width)
         self._width: int | None = None
 
     def _grid(self, file: File, index: int) -> Grid:
@@ -61,8 +66,11 @@ class Text:
         own = self.reading.separator == self.grids[0].delimiter
         plan = infer(sample, replace(self.reading, delimiter=None) if own else self.reading)
         details = ["no header"] if not self.header else ["header"] if plan.layout != "long" else []
-        if self.title_rows:
-            details = [f"header on line {self.grids[0].head[self.title_rows][0]}"]
+        if self.title and self.header:
+            details = [f"header on line {self.start}"]
+        elif self.title:
+            note = f"What is above line {self.start} was taken for a title. If it is data, give --no-header."
+            plan = replace(plan, notes=(*plan.notes, note))
         if len(self.grids) > 1:
             details.append(f"{len(self.grids):,} files")
         if plan.layout == "baskets":
@@ -92,7 +100,7 @@ class Text:
     def _header_of(self, grid: Grid) -> Row:
         """A file's own header, which may have the columns in another order."""
         if not self.header:
-            return 0, []
+            return self.start - 1 if self.title and grid is self.grids[0] else 0, []
         wanted = sorted(cell.casefold() for cell in self.header)
         for line, cells in grid.head:
             if sorted(cell.casefold() for cell in cells) == wanted:
