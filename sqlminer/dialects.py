@@ -28,6 +28,9 @@ class Dialect:
     escape_prefix: str = ""
     max_name_bytes: int = 1024
     forbidden_in_names: str = "\0"
+    plain_new_names: bool = False
+    transactional: bool = True
+    """Whether tables that are made in a transaction go when it fails."""
 
     def identifier(self, name: str) -> str:
         if len(name.encode()) > self.max_name_bytes:
@@ -37,6 +40,12 @@ class Dialect:
         if not name or re.search(self.forbidden_in_names, name):
             raise UsageError(f"{name!r} cannot be used as a name in {self.name}.")
         return self.quote + name.replace(self.quote, self.quote * 2) + self.quote
+
+    def check_new_name(self, name: str) -> None:
+        """Refuse a name that this engine cannot give to a schema or a relation."""
+        self.identifier(name)
+        if self.plain_new_names and not re.fullmatch(r"[A-Za-z0-9_]{1,128}", name):
+            raise UsageError(f"A new name in {self.name} takes only letters, digits and _, unlike {name!r}.")
 
     def literal(self, value: object) -> str:
         if value is None:
@@ -83,5 +92,7 @@ SPARK = Dialect(
     quote="`",
     escapes={"'": "\\u0027", "\\": "\\\\", "$": "\\u0024", "\n": "\\n"},
     forbidden_in_names=r"\x00|\$\{",
+    plain_new_names=True,
+    transactional=False,
 )
 DIALECTS = {dialect.name: dialect for dialect in (DUCKDB, POSTGRES, SPARK)}

@@ -33,25 +33,30 @@ class Workspace:
         self._versions: dict[str, int] = {}
 
     def build(self, name: str, template: str, /, **context: object) -> str:
-        """Make table `name` from a template, which sees the other working tables as `tables`."""
-        return self.create(name, self.engine.render(template, tables=self.tables, **context))
+        return self.create(name, self.render(template, **context))
+
+    def render(self, template: str, /, **context: object) -> str:
+        """A template's SQL. It sees the working tables as `tables`."""
+        return self.engine.render(template, tables=self.tables, **context)
 
     def create(self, name: str, query: str) -> str:
         """Make table `name`, in place of an earlier one, which `query` may read. Returns its SQL name."""
         version = self._versions[name] = self._versions.get(name, 0) + 1
         table = self.engine.work_table(self.schema, f"{name}_{self.token}{f'_{version}' if version > 1 else ''}")
         started = perf_counter()
-        self.engine.create_work(table, query)
+        sql = self.engine.create_work(table, query)
         seconds = perf_counter() - started
         log.debug("%s took %.3f s:\n%s", name, seconds, query)
-        sql = self.engine.dialect.macros.create_work(table, query)
         self.statements.append(Statement(self.level, name, sql, seconds))
         self.drop(name)
         self.tables[name] = table
         return table
 
     def ask(self, template: str, /, **context: object) -> list[tuple[Any, ...]]:
-        return self.engine.ask(template, tables=self.tables, **context)
+        return self.engine.rows(self.render(template, **context))
+
+    def count(self, name: str) -> int:
+        return self.engine.count(self.render("query/all", table=self.tables[name]))
 
     def drop(self, *names: str) -> None:
         for name in names:

@@ -29,6 +29,13 @@
 {% macro create_work(table, query) %}CREATE TEMPORARY TABLE {{ table }} AS
 {{ query }}{% endmacro %}
 
+{% macro fail(message) %}error({{ message }}){% endmacro %}
+{% macro script_start() -%}
+-- Run it with: duckdb -bail FILE.duckdb -f SCRIPT.sql
+{%- endmacro %}
+{% macro database_if_ambiguous(schema) -%}
+SELECT current_database() FROM duckdb_databases() WHERE lower(database_name) = lower({{ schema | literal }})
+{%- endmacro %}
 {% macro find_schema(schema) -%}
 SELECT 1 FROM duckdb_schemas()
 WHERE database_name = current_database() AND lower(schema_name) = lower({{ schema | literal }})

@@ -31,6 +31,55 @@
 {# Inside a transaction only TRUNCATE gives the disk space back at once. #}
 {% macro drop_work(table) %}TRUNCATE {{ table }}; DROP TABLE {{ table }}{% endmacro %}
 
+{# Plain SQL has no RAISE, but a failed cast shows its text. #}
+{% macro fail(message) %}CAST({{ message }} AS INTEGER){% endmacro %}
+{% macro script_start() -%}
+-- Run it with: psql -v ON_ERROR_STOP=1 -f SCRIPT.sql
+{%- endmacro %}
+{% macro begin() -%}
+BEGIN;
+SET LOCAL jit = off;
+SET LOCAL enable_nestloop = off;
+SET LOCAL enable_mergejoin = off;
+SET LOCAL work_mem = '128MB';
+SET LOCAL client_min_messages = warning
+{%- endmacro %}
+{% macro lock(schema) %}SELECT pg_advisory_xact_lock(hashtext('sqlminer'), hashtext({{ schema | literal }})){% endmacro %}
+{% macro settings(names) %}SELECT name, setting FROM pg_settings WHERE name IN ({{ names | map('literal') | join(', ') }}){% endmacro %}
+{% macro set_local(settings) -%}
+SELECT {% for name, value in settings.items() %}set_config('{{ name }}', {{ value | literal }}, true){{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+{# JSON escapes control characters, so with these for quote and delimiter CSV changes nothing. #}
+{% macro copy_json(query, columns) -%}
+COPY (SELECT to_json(exported) FROM (
+{{ query }}
+) AS exported ({% for _ in columns %}c{{ loop.index0 }}{{ ', ' if not loop.last }}{% endfor %})
+) TO STDOUT (FORMAT csv, QUOTE E'\x01', DELIMITER E'\x02', ENCODING 'UTF8')
+{%- endmacro %}
+{% macro types(oids) -%}
+SELECT type.oid, coalesce(element.typname, type.typname), type.typcategory = 'A'
+FROM pg_type AS type
+LEFT JOIN pg_type AS element ON element.oid = type.typelem AND type.typcategory = 'A'
+WHERE type.oid IN ({{ (oids or [0]) | join(', ') }})
+{%- endmacro %}
+{% macro find_schema(schema) %}SELECT 1 FROM pg_namespace WHERE nspname = {{ schema | literal }}{% endmacro %}
+{% macro relations(schema) -%}
+SELECT
+    CAST(nspname AS TEXT) AS schema_name,
+    CAST(relname AS TEXT) AS name,
+    CASE WHEN relkind = 'v' THEN 'VIEW' ELSE 'TABLE' END AS kind,
+    obj_description(pg_class.oid, 'pg_class') AS comment
+FROM pg_class
+JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE relkind IN ('r', 'p', 'v', 'm', 'f')
+{% if schema %}
+    AND nspname = {{ schema | literal }}
+{% else %}
+    AND NOT relispartition AND nspname !~ '^pg_|^information_schema$' AND has_schema_privilege(pg_namespace.oid, 'USAGE')
+{% endif %}
+ORDER BY 1, 2
+{%- endmacro %}
+
 {# For layouts #}
 {% macro mapped(array, expression) -%}
     array_remove(ARRAY(SELECT {{ expression }} FROM unnest({{ array }}) WITH ORDINALITY AS cells (cell, place)), NULL)

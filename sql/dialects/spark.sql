@@ -45,11 +45,37 @@ CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} {{ 'USING parquet
 {% macro catalogue_options(mark) -%}
     USING parquet OPTIONS (partitionOverwriteMode 'dynamic') PARTITIONED BY (run) COMMENT {{ mark }}
 {%- endmacro %}
+{% macro refresh(table) %}REFRESH TABLE {{ table }}{% endmacro %}
 {% macro forget_run(runs, run) %}ALTER TABLE {{ runs }} DROP IF EXISTS PARTITION (run = {{ run }}){% endmacro %}
 {% macro record_run(runs, row) %}INSERT OVERWRITE {{ runs }} BY NAME
 {{ row }}{% endmacro %}
 {% macro begin() %}{% endmacro %}
 {% macro commit() %}{% endmacro %}
+
+{% macro script_start() -%}
+-- Run it with: spark-sql -f SCRIPT.sql
+{%- endmacro %}
+{# Spark SQL cannot look at a view's comment. So views are dropped only if the catalogue lists their run;
+   any other view of such a name then makes CREATE VIEW fail. #}
+{% macro drop_own_views(catalogue, run, views) -%}
+DECLARE OR REPLACE VARIABLE sqlminer_prefix STRING;
+SET VARIABLE sqlminer_prefix = (
+    SELECT {{ (catalogue.schema ~ '.') | literal }} || CASE WHEN count(*) > 0 THEN '' ELSE '_sqlminer_no_' END
+    FROM {{ catalogue.qualified('runs') }} WHERE lower(run) = {{ run | lower | literal }}
+);
+{% for view in views %}
+DROP VIEW IF EXISTS IDENTIFIER(sqlminer_prefix || {{ view | literal }});
+{% endfor %}
+DROP TEMPORARY VARIABLE sqlminer_prefix;
+{% endmacro %}
+{% macro checkpoint(table, query) %}CREATE TEMPORARY VIEW {{ table }} AS -- then checkpointed
+{{ query }}{% endmacro %}
+{% macro row_as_json() -%}
+    to_json(struct(*), map(
+        'timestampFormat', "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX", 'timestampNTZFormat', "yyyy-MM-dd'T'HH:mm:ss.SSSSSS"
+    ))
+{%- endmacro %}
+{% macro relations(schema) %}SHOW TABLE EXTENDED {{ 'IN ' ~ schema | name if schema }} LIKE '*'{% endmacro %}
 
 {# For layouts #}
 {% macro mapped(array, expression) -%}

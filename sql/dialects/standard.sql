@@ -48,10 +48,27 @@ CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} AS
 {{ query }}
 {%- endmacro %}
 {% macro mark(kind, relation, mark) %}COMMENT ON {{ kind }} {{ relation }} IS {{ mark }}{% endmacro %}
+{% macro drop(kind, relation) %}DROP {{ kind }} IF EXISTS {{ relation }}{% endmacro %}
+{% macro create_schema(schema) %}CREATE SCHEMA IF NOT EXISTS {{ schema }}{% endmacro %}
+{% macro refresh(table) %}{% endmacro %}
 {% macro catalogue_options(mark) %}{% endmacro %}
 {% macro forget_run(runs, run) %}DELETE FROM {{ runs }} WHERE run = {{ run }}{% endmacro %}
 {% macro record_run(runs, row) %}INSERT INTO {{ runs }}
 {{ row }}{% endmacro %}
+{% macro drop_own_views(catalogue, run, views) -%}
+SELECT {{ engine.fail("name || ' is not sqlminer''s to replace'") }}
+FROM (
+{{ engine.relations(catalogue.schema) }}
+) AS relations
+WHERE coalesce(comment, '') NOT LIKE 'sqlminer run %' AND name IN (
+{% for some in views | batch(4) %}
+    {{ some | map('literal') | join(', ') }}{{ ',' if not loop.last }}
+{% endfor %}
+);
+{% for view in views %}
+{{ engine.drop('VIEW', catalogue.qualified(view)) }};
+{% endfor %}
+{% endmacro %}
 {% macro begin() %}BEGIN{% endmacro %}
 {% macro commit() %}COMMIT{% endmacro %}
 

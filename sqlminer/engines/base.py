@@ -1,7 +1,7 @@
 """What sqlminer needs from a database. An adapter knows how to run SQL, and nothing of the algorithm."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -45,8 +45,6 @@ class Engine(ABC):
     """Where the data is, fit to show and to store: never a password."""
     repeatable_reads = False
     """Whether two statements inside `transaction()` are sure to see the same rows of a table."""
-    transactional = True
-    """Whether `transaction()` undoes its statements on failure."""
 
     @abstractmethod
     def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
@@ -75,8 +73,10 @@ class Engine(ABC):
         """Keep the connection open across several statements."""
         return nullcontext()
 
-    def mining(self) -> AbstractContextManager[object]:
-        """The scope of one run: it applies settings, and restores them afterwards."""
+    def mining(self, schema: str | None = None) -> AbstractContextManager[object]:
+        """The scope of one run: it applies settings, and restores them afterwards.
+
+        If working tables need a schema, it makes that one."""
         return nullcontext()
 
     def transaction(self) -> AbstractContextManager[object]:
@@ -106,11 +106,18 @@ class Engine(ABC):
     def work_table(self, schema: str, name: str) -> str:
         return str(self.dialect.macros.work_table(self.qualify(schema), name))
 
-    def create_work(self, table: str, query: str) -> None:
-        self.run(self.dialect.macros.create_work(table, query), self.dialect.macros.analyze(table))
+    def create_work(self, table: str, query: str) -> str:
+        """Make a working table, and return the statement that did."""
+        statement = str(self.dialect.macros.create_work(table, query))
+        self.run(statement, self.dialect.macros.analyze(table))
+        return statement
 
     def drop_work(self, table: str) -> None:
         self.run(self.dialect.macros.drop_work(table))
+
+    def replace_view(self, view: str, statement: str) -> None:
+        """Run a CREATE OR REPLACE VIEW, whose columns may differ from the old view's."""
+        self.run(statement)
 
     def run(self, *statements: str) -> None:
         for statement in filter(None, statements):
@@ -127,9 +134,9 @@ class Engine(ABC):
         return int(self.ask("query/count", query=sql)[0][0])
 
 
-def spool_json(lines: Iterator[bytes], columns: list[Column], folder: Path) -> str:
-    """Save rows that arrive as JSON objects with keys c0, c1 …; return a DuckDB query that reads them."""
+def spool_json(lines: Iterable[bytes | memoryview], columns: list[Column], folder: Path) -> str:
+    """Save rows that arrive as JSON lines with keys c0, c1 …; return a DuckDB query that reads them."""
     path = folder / "rows.jsonl"
     with path.open("wb") as file:
-        file.writelines(line + b"\n" for line in lines)
+        file.writelines(lines)
     return DUCKDB.render("store/spooled", path=path, columns=columns, format="json")

@@ -90,9 +90,12 @@ class DuckDBEngine(Engine):
         return bool(self.rows(self.dialect.macros.find_schema(schema)))
 
     def qualify(self, schema: str) -> str:
-        # In a file named like the schema, `schema.table` alone is ambiguous.
-        database = self.rows("SELECT current_database()")[0][0]
-        return ".".join(map(self.dialect.identifier, (database, schema)))
+        # Beside a database named like the schema, `schema.table` alone is ambiguous.
+        databases = self.rows(self.dialect.macros.database_if_ambiguous(schema))
+        return ".".join(map(self.dialect.identifier, (*(name for (name,) in databases), schema)))
+
+    def work_table(self, schema: str, name: str) -> str:
+        return str(self.dialect.macros.work_table(None, name))
 
     def qualify_in_view(self, schema: str, name: str) -> str:
         # A bare name still resolves after the file is renamed or attached.
@@ -122,7 +125,7 @@ class DuckDBEngine(Engine):
                 raise
 
     @contextmanager
-    def mining(self) -> Iterator[None]:
+    def mining(self, schema: str | None = None) -> Iterator[None]:
         with self.session(), ExitStack() as restore:
             settings: dict[str, object] = {name: value for name, value in self._limits.items() if value}
             if self._in_transaction():
@@ -235,7 +238,7 @@ class FileEngine(DuckDBEngine):
         return f"it may be corrupt. Restore it from a backup. ({error})"
 
     @contextmanager
-    def mining(self) -> Iterator[None]:
+    def mining(self, schema: str | None = None) -> Iterator[None]:
         with self._created_if_missing(), super().mining():
             self._sweep()
             yield

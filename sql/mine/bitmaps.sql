@@ -1,0 +1,21 @@
+{# An itemset's cover has a bit for each transaction that holds it, in rows of (id, chunk, w0, w1 …).
+   A chunk whose words are all zero is left out. `words` is a power of two. #}
+
+{# The ids that a level's candidates were joined from: only these need covers. #}
+{% macro parents(candidates) %}SELECT left_id FROM {{ candidates }} UNION SELECT right_id FROM {{ candidates }}{% endmacro %}
+
+{# Covers from a relation of (id, position). #}
+{% macro pack(positions, words) -%}
+SELECT
+    id,
+    word >> {{ words.bit_length() - 1 }} AS chunk,
+{% for w in range(words) %}
+    bit_or(CASE WHEN (word & {{ words - 1 }}) = {{ w }} THEN bits ELSE 0 END) AS w{{ w }}{{ ',' if not loop.last }}
+{% endfor %}
+FROM (
+    SELECT id, position >> 6 AS word, bit_or({{ engine.bit('position & 63') }}) AS bits
+    FROM {{ positions }}
+    GROUP BY id, position >> 6
+) AS words
+GROUP BY id, word >> {{ words.bit_length() - 1 }}
+{%- endmacro %}

@@ -1,0 +1,20 @@
+{# Reads items. Writes codes: a number for each item that may be frequent. From here on, all is integers.
+   An item has a code of its own in each segment, so that segments never mix. #}
+SELECT
+    CAST(row_number() OVER (
+        ORDER BY items.segment_id ASC, {{ 'items.row_count ASC, ' if order == 'frequency' }}{{ engine.byte_order('items.item') }} ASC
+    ) AS INTEGER) AS code,
+    items.segment_id,
+{% if source.by %}
+    segments.segment,
+{% endif %}
+    items.source_item
+FROM {{ tables['items'] }} AS items
+JOIN {{ tables.segments }} AS segments ON segments.segment_id = items.segment_id
+WHERE items.is_item
+    AND items.row_count >= segments.min_count
+{% if exclude %}
+{% for column in ('items.item', 'items.source_item') %}
+    AND {{ engine.text(column) }} NOT IN ({{ exclude | map('literal') | join(', ') }})
+{% endfor %}
+{% endif %}

@@ -1,0 +1,15 @@
+{# Reads baskets. Writes level_1: the frequent items. An item's id is its code. #}
+SELECT
+    CAST(codes.code AS BIGINT) AS id,
+    codes.segment_id,
+    counted.count,
+    codes.code AS item_1,
+    CAST(-codes.segment_id AS BIGINT) AS without_1
+FROM (
+    SELECT code, count(*) AS count
+    FROM (SELECT {{ engine.unnest(code='codes') }} FROM {{ tables.baskets }}) AS occurrences
+    GROUP BY code
+) AS counted
+JOIN {{ tables.codes }} AS codes ON codes.code = counted.code
+JOIN {{ tables.segments }} AS segments ON segments.segment_id = codes.segment_id
+WHERE counted.count >= segments.min_count

@@ -1,0 +1,49 @@
+{# Reads itemsets and rules_(r-1). Writes rules_r: the confident rules with r items on the rhs.
+   Moving an item from the lhs to the rhs never raises the confidence, so only confident rules grow.
+   Items move in ascending order, which makes each rule once.
+   A query may ask for `lhs` and `rhs` items; then no rule is grown that could not have them. #}
+{% from 'macros.sql' import at_least, holds %}
+SELECT
+    moves.itemset_id,
+    lhs.id AS lhs_id,
+    rhs.id AS rhs_id,
+    lhs.segment_id,
+    lhs.length AS lhs_length,
+    {{ r }} AS rhs_length,
+    moves.count,
+    lhs.count AS lhs_count,
+    rhs.count AS rhs_count,
+    moves.code AS last_moved
+FROM (
+{% if r == 1 %}
+    SELECT
+        id AS itemset_id, count, -segment_id AS rhs_id, 0 AS last_moved,
+        {{ engine.unnest(code='codes', lhs_id='subsets') }}
+    FROM {{ tables.itemsets }} AS itemsets
+    WHERE length BETWEEN 2 AND {{ longest }} AND {{ holds('codes', lhs + rhs) }}
+    {% if start %}
+        AND {{ start }}
+    {% endif %}
+{% else %}
+    SELECT
+        rules.itemset_id, rules.count, rules.rhs_id, rules.last_moved,
+        {{ engine.unnest(code='lhs.codes', lhs_id='lhs.subsets') }}
+    FROM {{ previous }} AS rules
+    JOIN {{ tables.itemsets }} AS lhs ON lhs.id = rules.lhs_id
+    WHERE lhs.length > 1 AND lhs.last_item > rules.last_moved
+{% endif %}
+) AS moves
+JOIN {{ tables.itemsets }} AS lhs ON lhs.id = moves.lhs_id
+JOIN {{ tables.itemsets }} AS rhs ON rhs.prefix_id = moves.rhs_id AND rhs.last_item = moves.code
+WHERE moves.code > moves.last_moved
+    AND rhs.length = {{ r }}
+    AND {{ at_least('moves.count', 'lhs.count', confidence) }}
+{% if lhs %}
+    AND {{ holds('lhs.codes', lhs) }}
+{% endif %}
+{% for item in rhs if item | length == 1 %}
+    AND (moves.code <= {{ item[0] }} OR {{ holds('rhs.codes', [item]) }})
+{% endfor %}
+{% if limit %}
+LIMIT {{ limit }}
+{% endif %}

@@ -1,0 +1,39 @@
+{# Reads the source. Writes segments: a row for each value of --by, or one for all, with its number of
+   transactions (n) and the count that is frequent in it. A segment too small to mine has no min_count. #}
+{% from 'macros.sql' import numbered %}
+{% set segment = 'segment, ' if source.by else '' %}
+WITH transactions AS (
+    SELECT
+        {{ segment }}count(*) AS row_count,
+        {% for column in source.tid %}
+        {% set tid = 'tid_' ~ loop.index %}
+        {{ 'OR ' if not loop.first }}{{ engine.is_blank(tid) if column in source.text_tid else tid ~ ' IS NULL' }}
+        {% endfor %}
+            AS lacks_tid
+    FROM (
+{{ rows }}
+    ) AS source
+    GROUP BY {{ segment }}{{ numbered('tid', source.tid | length) }}
+),
+sizes AS (
+    SELECT
+        {{ segment }}count(*) FILTER (WHERE NOT lacks_tid) AS n,
+        CAST(coalesce(sum(row_count) FILTER (WHERE lacks_tid), 0) AS BIGINT) AS rows_without_tid
+    FROM transactions
+    {{ 'GROUP BY segment' if source.by }}
+),
+thresholds AS (
+    SELECT
+        *,
+        -- support × n, rounded up
+        CAST(greatest({{ min_count }}, {{ engine.quotient(
+            engine.wide('n') ~ ' * ' ~ support.numerator ~ ' + ' ~ (support.denominator - 1), support.denominator
+        ) }}) AS BIGINT) AS threshold
+    FROM sizes
+)
+SELECT
+    CAST({{ 'row_number() OVER (ORDER BY ' ~ engine.byte_order('segment') ~ ')' if source.by else 1 }} AS INTEGER) AS segment_id,
+    {{ segment }}n,
+    rows_without_tid,
+    CASE WHEN least(threshold, n) >= {{ skip_below }} THEN threshold END AS min_count
+FROM thresholds

@@ -1,0 +1,14 @@
+{# Reads a hierarchy: an item, then its categories. Writes lineage: all that each item is mined as. #}
+{% from 'names/called.sql' import called %}
+WITH hierarchy AS (
+{{ query }}
+)
+SELECT DISTINCT item, mined_as
+FROM (
+{% for column in ([roll_up] if roll_up else columns) %}
+    SELECT {{ called(columns[0], false) }} AS item, {{ called(column, not loop.first) }} AS mined_as
+    FROM hierarchy
+    WHERE NOT {{ engine.is_blank(column | name) }}
+    {{ 'UNION ALL' if not loop.last }}
+{% endfor %}
+) AS lines

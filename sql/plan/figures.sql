@@ -1,0 +1,17 @@
+{# Level k's figures, and the number of rows that joining it with itself will give. #}
+SELECT
+{% if k == 1 %}
+    (SELECT count(*) FROM {{ tables['items'] }} AS items WHERE is_item) AS candidates,
+{% elif 'candidates_' ~ k in tables %}
+    (SELECT count(*) FROM {{ tables['candidates_' ~ k] }} AS candidates) AS candidates,
+{% else %}
+    CAST(NULL AS BIGINT) AS candidates,
+{% endif %}
+    frequent,
+    next_joined
+FROM (
+    SELECT
+        CAST(coalesce(sum(siblings), 0) AS BIGINT) AS frequent,
+        CAST(coalesce(sum((siblings * (siblings - 1)) >> 1), 0) AS BIGINT) AS next_joined
+    FROM (SELECT count(*) AS siblings FROM {{ tables['level_' ~ k] }} AS itemsets GROUP BY without_{{ k }}) AS prefixes
+) AS totals

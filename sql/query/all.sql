@@ -1,0 +1,1 @@
+SELECT {{ columns | default(['*']) | join(', ') }} FROM {{ table }}{{ ' ORDER BY ' ~ order if order is defined }}

@@ -1,0 +1,41 @@
+{# The transactions that hold all of `wanted` (items as in the source, in text), with everything in them. #}
+{% from 'macros.sql' import numbered %}
+{% set key = numbered('tid', source.tid | length) %}
+WITH lines AS (
+    SELECT DISTINCT segments.segment_id, {{ numbered('source.tid', source.tid | length) }}, source.item
+    FROM (
+{{ rows }}
+    ) AS source
+    JOIN {{ tables.segments }} AS segments ON {{ engine.same('segments.segment', 'source.segment') if source.by else 'TRUE' }}
+    WHERE {{ engine.text('source.item') }} IN ({{ wanted | map('literal') | join(', ') }})
+    {% if segment_id %}
+        AND segments.segment_id = {{ segment_id }}
+    {% endif %}
+),
+holders AS (
+    SELECT segment_id, {{ key }} FROM lines GROUP BY segment_id, {{ key }} HAVING count(*) = {{ wanted | length }}
+)
+{% if count_only %}
+SELECT segment_id, count(*) FROM holders GROUP BY segment_id
+{% else %}
+SELECT
+{% if source.by %}
+    segment,
+{% endif %}
+{% for name in tid_names %}
+    tid_{{ loop.index }} AS {{ name | name }},
+{% endfor %}
+    {{ engine.item_list('item') }} AS items
+FROM (
+    SELECT DISTINCT {{ 'segments.segment, ' if source.by }}{{ numbered('source.tid', source.tid | length) }}, items.item
+    FROM (
+{{ rows }}
+    ) AS source
+    JOIN {{ tables.segments }} AS segments ON {{ engine.same('segments.segment', 'source.segment') if source.by else 'TRUE' }}
+    JOIN holders ON holders.segment_id = segments.segment_id
+        {%- for j in range(1, source.tid | length + 1) %} AND holders.tid_{{ j }} = source.tid_{{ j }}{% endfor %}
+
+    JOIN {{ tables['items'] }} AS items ON items.segment_id = segments.segment_id AND items.source_item = source.item
+) AS contents
+GROUP BY {{ 'segment, ' if source.by }}{{ key }}
+{% endif %}

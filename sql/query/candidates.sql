@@ -1,0 +1,67 @@
+{# What the join step gives at level k, worked out again from the stored level below: the view
+   <run>_candidates_K. Without `prune` it stops after the join. #}
+{% if k == 1 %}
+SELECT
+    {{ 'segments.segment, ' if segmented }}items.item AS item_1,
+    FALSE AS pruned,
+    CASE WHEN FALSE THEN {{ engine.array(['items.item']) }} END AS infrequent_subset
+FROM {{ tables['items'] }} AS items
+JOIN {{ tables.segments }} AS segments ON segments.segment_id = items.segment_id
+{% else %}
+WITH previous AS (
+    SELECT * FROM {{ tables.itemsets }} AS itemsets WHERE length = {{ k - 1 }}
+),
+-- Join: the same prefix, in the order of the last items.
+joined AS (
+    SELECT a.id AS left_id, b.id AS right_id, a.segment_id, a.codes, a.subsets, b.last_item
+    FROM previous AS a
+    JOIN previous AS b ON a.prefix_id = b.prefix_id AND a.last_item < b.last_item
+),
+{% if prune %}
+-- Prune: leave out each item in turn, and look for what remains among the frequent itemsets.
+ruled_out AS (
+    SELECT left_id, right_id, max(code) AS left_out
+    FROM (SELECT left_id, right_id, last_item, {{ engine.unnest(code='codes', prefix_id='subsets') }} FROM joined) AS subsets
+    WHERE NOT EXISTS (
+        SELECT 1 FROM previous WHERE previous.prefix_id = subsets.prefix_id AND previous.last_item = subsets.last_item
+    )
+    GROUP BY left_id, right_id
+    {% if k == 2 and 'kin' in tables %}
+    UNION ALL
+    SELECT left_id, right_id, NULL FROM {{ tables.kin }} AS kin
+    {% endif %}
+),
+{% endif %}
+decoded AS (
+    SELECT
+        members.segment_id,
+        {% if prune %}
+        count(ruled_out.left_id) > 0 AS pruned,
+        {{ engine.item_list('items.item', 'items.code <> ruled_out.left_out') }} AS infrequent_subset,
+        {% endif %}
+        {{ engine.item_list('items.item') }} AS items
+    FROM (
+        SELECT left_id, right_id, segment_id, {{ engine.unnest(code=engine.append('codes', 'last_item')) }} FROM joined
+    ) AS members
+    JOIN {{ tables['items'] }} AS items ON items.code = members.code
+    {% if prune %}
+    LEFT JOIN ruled_out ON ruled_out.left_id = members.left_id AND ruled_out.right_id = members.right_id
+    {% endif %}
+    GROUP BY members.segment_id, members.left_id, members.right_id
+)
+SELECT
+{% if segmented %}
+    segments.segment,
+{% endif %}
+{% for j in range(1, k + 1) %}
+    {{ engine.element('items', j) }} AS item_{{ j }}{{ ',' if prune or not loop.last }}
+{% endfor %}
+{% if prune %}
+    pruned,
+    CASE WHEN {{ engine.length('infrequent_subset') }} > 0 THEN infrequent_subset END AS infrequent_subset
+{% endif %}
+FROM decoded
+{% if segmented %}
+JOIN {{ tables.segments }} AS segments ON segments.segment_id = decoded.segment_id
+{% endif %}
+{% endif %}

@@ -1,0 +1,13 @@
+{# Any answer, filtered, in its order and cut to a limit. #}
+SELECT * FROM (
+{{ query }}
+) AS answer
+{% if condition is defined %}
+WHERE {{ condition }}
+{% endif %}
+{% if order %}
+ORDER BY {{ order | join(', ') }}
+{% endif %}
+{% if limit is not none %}
+LIMIT {{ limit }}
+{% endif %}

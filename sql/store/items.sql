@@ -1,0 +1,6 @@
+{# Every item of the source; the frequent ones have their codes. #}
+SELECT items.segment_id, items.item, items.source_item, frequent.item_1 AS code, items.row_count, items.checksum
+FROM {{ tables['items'] }} AS items
+LEFT JOIN {{ tables.codes }} AS codes ON codes.segment_id = items.segment_id AND codes.source_item = items.source_item
+LEFT JOIN {{ tables.level_1 }} AS frequent ON frequent.id = codes.code
+WHERE items.is_item

@@ -1,0 +1,3 @@
+from sqlminer.cli import main
+
+main()

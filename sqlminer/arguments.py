@@ -1,0 +1,69 @@
+"""Checks on what callers pass. Messages name the flags, which the keyword arguments mirror."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+
+from sqlminer.errors import UsageError, did_you_mean
+
+Number = float | str | Fraction | Decimal
+"""0.01, "1%", "1/3", or an exact number."""
+
+# Thresholds are compared in 38-digit integers, of which a count takes up to 10.
+_MAX_DIGITS = 27
+
+
+def exact(value: Number, flag: str) -> Fraction:
+    """A non-negative threshold as a fraction. A float means its shortest decimal form."""
+    text = str(value).strip()
+    digits = text.removesuffix("%")
+    try:
+        if "/" not in digits and abs(Decimal(digits).adjusted()) > _MAX_DIGITS:
+            raise OverflowError
+        number = Fraction(digits) / (100 if text.endswith("%") else 1)
+        if max(number.numerator, number.denominator) > 10**_MAX_DIGITS:
+            raise OverflowError
+    except OverflowError:
+        raise UsageError(f"{flag} {text} has more than {_MAX_DIGITS} digits. Round it.") from None
+    except (ValueError, ZeroDivisionError, InvalidOperation):
+        raise UsageError(f"{flag} takes a number such as 0.05 or 5%, not {text!r}.") from None
+    if number < 0:
+        raise UsageError(f"{flag} cannot be negative.")
+    return number
+
+
+def proportion(value: Number, flag: str, count_flag: str | None = None) -> Fraction:
+    number = exact(value, flag)
+    if number > 1:
+        meant = [f"{value}%"] if number <= 100 and "%" not in str(value) else []
+        if count_flag and number.denominator == 1:
+            meant.append(f"{count_flag} {number}")
+        hint = f" Did you mean {' or '.join(meant)}?" if meant else ""
+        raise UsageError(f"{flag} is a share between 0 and 1, not {value}.{hint}")
+    return number
+
+
+def whole(lowest: int = 1, /, **values: int | None) -> None:
+    for name, value in values.items():
+        if value is not None and (isinstance(value, bool) or not hasattr(value, "__index__") or value < lowest):
+            raise UsageError(f"--{name.replace('_', '-')} takes a whole number from {lowest} up, not {value!r}.")
+
+
+def one_of(value: str, choices: Sequence[str], flag: str) -> str:
+    if value not in choices:
+        raise UsageError(f"{flag} takes {', '.join(choices)}; not {value!r}.{did_you_mean(str(value), choices)}")
+    return value
+
+
+def texts(values: object) -> tuple[str, ...]:
+    """None, one value or several, as text, each once."""
+    if values is None:
+        return ()
+    several = values if isinstance(values, Iterable) and not isinstance(values, str | bytes) else [values]
+    return tuple(dict.fromkeys(str(value).lower() if isinstance(value, bool) else str(value) for value in several))
+
+
+def decimal_text(number: Fraction) -> str:
+    """A fraction as a user would type it."""
+    short = repr(float(number))
+    return short if Fraction(short) == number else str(number)

@@ -1,0 +1,29 @@
+"""The command line. Each command is one library call; sqlminer itself is imported only when one runs."""
+
+import os
+import signal
+import sys
+from types import FrameType
+
+from sqlminer.cli import mining, questions, runs  # noqa: F401 (they add their commands to the app)
+from sqlminer.cli.app import app
+from sqlminer.cli.output import say
+from sqlminer.errors import SqlminerError, UsageError
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, _interrupt)
+    try:
+        app(prog_name="sqlminer")
+    except SqlminerError as error:
+        say(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        say(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        # Python would try again to flush what could not be written.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+
+
+def _interrupt(_number: int, _frame: FrameType | None) -> None:
+    raise KeyboardInterrupt

@@ -1,0 +1,68 @@
+"""Rows go to stdout, and everything else to stderr."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from sqlminer.display import printable
+from sqlminer.errors import UsageError
+
+if TYPE_CHECKING:
+    from sqlminer.result import Result
+
+
+def say(text: str = "") -> None:
+    print(printable(text, keep="\n"), file=sys.stderr)
+
+
+def check_destination(format: str | None, output: Path | None) -> str:
+    """The format to write. Called before the work, so that a slip costs nothing."""
+    from sqlminer import export
+    from sqlminer.arguments import one_of
+
+    if output is not None:
+        export.check_target(output)
+        return export.format_for(output, format)
+    if format == "parquet" and sys.stdout.isatty():
+        raise UsageError("Parquet is not for a terminal. Give -o FILE, or redirect the output.")
+    return one_of(format or "table", export.FORMATS, "--format")
+
+
+@contextmanager
+def _stdout() -> Iterator[None]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # `| head` is no failure. Python would try to flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        say("The output was closed before all of it was written.")
+        raise typer.Exit from None
+
+
+def emit_text(text: str) -> None:
+    with _stdout():
+        print(printable(text, keep="\n\t") if sys.stdout.isatty() else text)
+
+
+def emit(result: "Result", format: str | None, output: Path | None, caption: str | None = None) -> None:
+    from sqlminer import display
+
+    format = check_destination(format, output)
+    if output is not None:
+        result.write(output, format)
+    elif format != "table":
+        with _stdout():
+            result.write(sys.stdout.buffer, format)
+    elif caption is None:
+        emit_text(display.text(result))
+    else:
+        emit_text(f"{display.table(result.columns, result.fetch())}\n{caption}")

@@ -1,0 +1,176 @@
+"""PostgreSQL, through psycopg. A whole run is one transaction, so a failure of any kind leaves nothing."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.rows import tuple_row
+
+from sqlminer.dialects import POSTGRES
+from sqlminer.engines.base import Column, Engine, Relation, spool_json
+from sqlminer.errors import EngineError, SqlminerError, UsageError
+
+_DUCKDB_TYPES = {
+    "bool": "BOOLEAN",
+    "int2": "SMALLINT",
+    "int4": "INTEGER",
+    "int8": "BIGINT",
+    "float4": "FLOAT",
+    "float8": "DOUBLE",
+    **{name: name.upper() for name in ("date", "time", "timestamp", "timestamptz", "uuid")},
+}
+# Compiling takes longer than these statements run, and without indexes a nested loop is quadratic.
+_SETTINGS = {"jit": "off", "enable_nestloop": "off", "enable_mergejoin": "off", "client_min_messages": "warning"}
+_LEAST_WORK_MEM_KB = 128 * 1024
+_URL = re.compile(r"\w+://([^@/]*@)?((\[[^\]@]*\]|[^:/?@,]*)(:\d*)?,?)*+(/[^?@]*)?(\?.*)?")
+
+
+def connect(target: object) -> "PostgresEngine":
+    if isinstance(target, psycopg.Connection):
+        return PostgresEngine(target, owned=False)
+    if not isinstance(target, str):
+        raise UsageError("Pass a psycopg.Connection or a postgresql:// URL.")
+    try:
+        # libpq would take part of such a password for the host, and repeat it in its error.
+        if "://" in target and not _URL.fullmatch(target):
+            raise psycopg.ProgrammingError
+        conninfo_to_dict(target)
+    except psycopg.ProgrammingError:
+        raise UsageError(
+            "The PostgreSQL URL is not valid. Percent-encode any @ / or % in the password, or put it in PGPASSWORD."
+        ) from None
+    try:
+        connection = psycopg.connect(target, autocommit=True, fallback_application_name="sqlminer", client_encoding="utf8")
+    except psycopg.Error as error:
+        raise SqlminerError(f"Cannot connect to PostgreSQL: {str(error).splitlines()[0]}") from None
+    return PostgresEngine(connection, owned=True)
+
+
+class PostgresEngine(Engine):
+    dialect = POSTGRES
+
+    def __init__(self, connection: psycopg.Connection[Any], owned: bool) -> None:
+        self.connection, self._owned = connection, owned
+        if connection.closed:
+            raise SqlminerError("The PostgreSQL connection is closed.")
+        info = connection.info
+        user, host, database = (quote(part, safe="") for part in (info.user, info.host, info.dbname))
+        self.location = f"postgresql://{user}@{f'[{info.host}]' if ':' in info.host else host}:{info.port}/{database}"
+        self._mining = False
+
+    @contextmanager
+    def _translating(self, sql: str = "") -> Iterator[None]:
+        try:
+            yield
+        except psycopg.Error as error:
+            if self.connection.broken:
+                raise EngineError(f"The connection to PostgreSQL was lost: {error}", sql) from error
+            message = " ".join(filter(None, (error.diag.message_primary, error.diag.message_detail))) or str(error)
+            if isinstance(error, psycopg.errors.InsufficientPrivilege | psycopg.errors.ReadOnlySqlTransaction):
+                message += ". Mining needs SELECT on the source and CREATE in --schema; with --db FILE, only SELECT."
+            raise EngineError(f"PostgreSQL: {message}", sql) from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        # Inside a caller's transaction this is a savepoint.
+        with self._translating(), self.connection.transaction():
+            yield
+
+    @contextmanager
+    def _cursor(self, sql: str) -> Iterator[psycopg.Cursor[tuple[Any, ...]]]:
+        with self._translating(sql), psycopg.Cursor(self.connection, row_factory=tuple_row) as cursor:
+            if self._mining:
+                yield cursor
+            else:
+                with self.mining():
+                    yield cursor
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        with self._cursor(sql) as cursor:
+            cursor.execute(sql.encode(self.connection.info.encoding), prepare=False)
+            return cursor.fetchall() if cursor.description else []
+
+    def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
+        # A cursor WITH HOLD outlives its transaction, so the connection is free between batches.
+        name = f"sqlminer_{secrets.token_hex(4)}"
+        self.run(f"DECLARE {name} NO SCROLL CURSOR WITH HOLD FOR {sql}")
+        try:
+            while batch := self.rows(f"FETCH 20000 FROM {name}"):
+                yield from batch
+        finally:
+            with suppress(EngineError):
+                self.run(f"CLOSE {name}")
+
+    def columns(self, sql: str) -> list[Column]:
+        with self._cursor(sql) as cursor, self.connection.transaction():
+            # The binary protocol takes one statement only.
+            probe = self.render("query/ordered", query=sql, order=None, limit=0)
+            cursor.execute(probe.encode(self.connection.info.encoding), prepare=False, binary=True)
+            described = cursor.description or []
+            types = {oid: rest for oid, *rest in cursor.execute(self.dialect.macros.types([each.type_code for each in described]))}
+        return [Column(each.name, _duckdb_type(each, *types[each.type_code])) for each in described]
+
+    def relations(self, schema: str | None = None) -> list[Relation]:
+        return [Relation(*row) for row in self.rows(self.dialect.macros.relations(schema))]
+
+    def has_schema(self, schema: str) -> bool:
+        return bool(self.rows(self.dialect.macros.find_schema(schema)))
+
+    def export(self, sql: str, folder: Path) -> str:
+        columns = self.columns(sql)
+        statement = self.dialect.macros.copy_json(sql, columns)
+        with self._cursor(statement) as cursor, cursor.copy(statement) as lines:
+            return spool_json(lines, columns, folder)
+
+    def lock(self, schema: str) -> None:
+        self.run(self.dialect.macros.lock(schema))
+
+    def replace_view(self, view: str, statement: str) -> None:
+        # Replacing keeps a view's grants and dependants, but cannot change its columns.
+        try:
+            with self.transaction():
+                self.run(statement)
+        except EngineError as error:
+            if not isinstance(error.__cause__, psycopg.errors.InvalidTableDefinition):
+                raise
+            self.run(self.dialect.macros.drop("VIEW", view), statement)
+
+    @contextmanager
+    def mining(self, schema: str | None = None) -> Iterator[None]:
+        if schema and not self.has_schema(schema):
+            # On its own, so that another first run waits for this and not for the whole run.
+            with self.mining():
+                self.lock(schema)
+                if not self.has_schema(schema):
+                    self.run(self.dialect.macros.create_schema(self.qualify(schema)))
+        idle = self.connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
+        with self.transaction():
+            self._mining = True
+            try:
+                if idle:
+                    # The catalogue must show what others publish while this run is at work.
+                    self.run("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+                before = dict(self.rows(self.dialect.macros.settings([*_SETTINGS, "work_mem"])))
+                work_mem = str(max(int(before["work_mem"]), _LEAST_WORK_MEM_KB))
+                self.run(self.dialect.macros.set_local({**_SETTINGS, "work_mem": work_mem}))
+                yield
+                if not idle:
+                    self.run(self.dialect.macros.set_local(before))
+            finally:
+                self._mining = False
+
+    def close(self) -> None:
+        if self._owned:
+            self.connection.close()
+
+
+def _duckdb_type(column: psycopg.Column, name: str, is_array: bool) -> str:
+    """What has no equal in DuckDB, such as a numeric of any size, travels as text."""
+    exact = name == "numeric" and column.precision and column.precision <= 38 and (column.scale or 0) >= 0
+    return (f"DECIMAL({column.precision}, {column.scale})" if exact else _DUCKDB_TYPES.get(name, "VARCHAR")) + "[]" * is_array

@@ -1,0 +1,137 @@
+"""Spark SQL, through a caller's SparkSession or Spark Connect."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, cast
+
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame, SparkSession, types
+
+from sqlminer.dialects import SPARK
+from sqlminer.engines.base import Column, Engine, Relation, spool_json
+from sqlminer.errors import EngineError, SqlminerError, UsageError
+
+_DUCKDB_TYPES = {
+    "timestamp": "TIMESTAMPTZ",
+    "timestamp_ntz": "TIMESTAMP",
+    "int": "INTEGER",
+    **{name: name.upper() for name in ("boolean", "tinyint", "smallint", "bigint", "float", "double", "date")},
+}
+_CONNECT_SECONDS = 10
+
+
+def connect(target: object) -> "SparkEngine":
+    if not isinstance(target, str):
+        return SparkEngine(cast(SparkSession, target), "Spark", owned=False)
+    import grpc
+    from pyspark.sql.connect.client import DefaultChannelBuilder
+    from pyspark.sql.connect.session import SparkSession as ConnectSession
+
+    # What follows the address may be a token.
+    address = re.fullmatch(r"(sc://[\w.\[\]:-]+)(/.*)?", target)
+    try:
+        if not address:
+            raise ValueError
+        with DefaultChannelBuilder(target).toChannel() as channel:
+            # Left to itself, the client would retry for ten minutes.
+            grpc.channel_ready_future(channel).result(timeout=_CONNECT_SECONDS)
+    except (PySparkException, ValueError):
+        raise UsageError("The Spark Connect URL is not valid. Its form is sc://HOST:PORT/;name=value.") from None
+    except grpc.FutureTimeoutError:
+        raise SqlminerError(f"No Spark Connect server answers at {address and address[1]}.") from None
+    return SparkEngine(cast(SparkSession, ConnectSession(target)), address[1], owned=True)
+
+
+class SparkEngine(Engine):
+    dialect = SPARK
+
+    def __init__(self, spark: SparkSession, location: str, owned: bool) -> None:
+        self.spark, self.location, self._owned = spark, location, owned
+        self._tag = f"sqlminer-{secrets.token_hex(4)}"
+        self._checkpoints: dict[str, DataFrame] = {}
+
+    @contextmanager
+    def _translating(self, sql: str) -> Iterator[None]:
+        try:
+            self.spark.addTag(self._tag)
+            try:
+                yield
+            except KeyboardInterrupt:
+                self.spark.interruptTag(self._tag)
+                raise
+            finally:
+                self.spark.removeTag(self._tag)
+        except (PySparkException, Py4JError) as error:
+            cause = re.split(r";?\s*(?:SQLSTATE|JVM stacktrace|\n\tat )", str(error).strip())[0]
+            raise EngineError(f"Spark: {cause}", sql) from error
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        with self._translating(sql):
+            return [tuple(row) for row in self.spark.sql(sql).collect()]
+
+    def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
+        with self._translating(sql):
+            yield from map(tuple, self.spark.sql(sql).toLocalIterator())
+
+    def columns(self, sql: str) -> list[Column]:
+        # As a subquery, a command is a syntax error and does not run.
+        probe = self.render("query/ordered", query=sql, order=None, limit=None)
+        with self._translating(sql):
+            return [Column(field.name, _duckdb_type(field.dataType)) for field in self.spark.sql(probe).schema]
+
+    def relations(self, schema: str | None = None) -> list[Relation]:
+        if schema and not self.has_schema(schema):
+            return []
+        return [
+            Relation(namespace, name, "VIEW" if temporary or _fact(facts, "Type") == "VIEW" else "TABLE", _fact(facts, "Comment"))
+            for namespace, name, temporary, facts in self.rows(self.dialect.macros.relations(schema))
+            if not (schema and temporary)
+        ]
+
+    def has_schema(self, schema: str) -> bool:
+        with self._translating(""):
+            return bool(self.spark.catalog.databaseExists(self.dialect.identifier(schema)))
+
+    def export(self, sql: str, folder: Path) -> str:
+        columns = self.columns(sql)
+        with self._translating(sql):
+            rows = self.spark.sql(sql).toDF(*(f"c{i}" for i in range(len(columns))))
+            lines = rows.selectExpr(self.dialect.macros.row_as_json()).toLocalIterator()
+            return spool_json((f"{line}\n".encode() for (line,) in lines), columns, folder)
+
+    def work_table(self, schema: str, name: str) -> str:
+        return name
+
+    def create_work(self, table: str, query: str) -> str:
+        # A checkpoint cuts the lineage as a table would, but lives on the executors and dies with the session.
+        with self._translating(query):
+            self._checkpoints[table] = self.spark.sql(query).localCheckpoint()
+            self._checkpoints[table].createOrReplaceTempView(table)
+        return str(self.dialect.macros.checkpoint(table, query))
+
+    def drop_work(self, table: str) -> None:
+        with self._translating(table):
+            self.spark.catalog.dropTempView(table)
+        del self._checkpoints[table]
+
+    def close(self) -> None:
+        if self._owned:
+            with suppress(PySparkException):
+                self.spark.stop()
+
+
+def _fact(facts: str, name: str) -> str | None:
+    match = re.search(rf"^{name}: (.*)$", facts, re.MULTILINE)
+    return match[1] if match else None
+
+
+def _duckdb_type(kind: types.DataType) -> str:
+    if isinstance(kind, types.ArrayType):
+        return _duckdb_type(kind.elementType) + "[]"
+    if isinstance(kind, types.DecimalType):
+        return f"DECIMAL({kind.precision}, {kind.scale})"
+    return _DUCKDB_TYPES.get(kind.simpleString(), "VARCHAR")

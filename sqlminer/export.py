@@ -1,0 +1,88 @@
+"""Writes a result to a file or a stream."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, BinaryIO
+
+from sqlminer import display
+from sqlminer.arguments import one_of
+from sqlminer.engines.duckdb import is_duckdb_file
+from sqlminer.errors import SqlminerError, UsageError
+
+if TYPE_CHECKING:
+    from sqlminer.result import Result
+
+FORMATS = ("table", "csv", "json", "jsonl", "parquet", "graphml", "pmml")
+_ENDINGS = {".txt": "table", ".ndjson": "jsonl"} | {f".{format}": format for format in FORMATS[1:]}
+
+
+def format_for(path: Path, format: str | None) -> str:
+    if format is None and path.suffix.lower() not in _ENDINGS:
+        raise UsageError(f"The ending of {path} names no format. Use {', '.join(_ENDINGS)}, or give --format.")
+    return one_of(format or _ENDINGS[path.suffix.lower()], FORMATS, "--format")
+
+
+def check_target(path: Path, sources: Sequence[Path] = ()) -> None:
+    """Refuse a file that cannot be written, or that holds data."""
+    if path.is_dir() or not path.absolute().parent.is_dir():
+        raise SqlminerError(f"Cannot write {path}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}.")
+    if is_duckdb_file(path) or is_duckdb_file(path.with_name(path.name.removesuffix(".wal"))):
+        raise UsageError(f"{path} is a database, and is not overwritten. Give -o another file.")
+    if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
+        raise UsageError(f"{path} is a source of the run, and is not overwritten. Give -o another file.")
+
+
+@contextmanager
+def replacing(path: Path, sources: Sequence[Path] = ()) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only when it is complete."""
+    check_target(path, sources)
+    try:
+        if path.exists() and not path.is_file():
+            # A device or a pipe cannot be replaced.
+            with path.open("wb") as stream, _streaming(stream) as draft:
+                yield draft
+            return
+        path = path.resolve()
+        with TemporaryDirectory(prefix=f".{path.name[:100]}.", dir=path.parent) as folder:
+            draft = Path(folder, "draft")
+            yield draft
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SqlminerError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def _streaming(stream: BinaryIO) -> Iterator[Path]:
+    with TemporaryDirectory(prefix="sqlminer-") as folder:
+        draft = Path(folder, "draft")
+        yield draft
+        with draft.open("rb") as file:
+            shutil.copyfileobj(file, stream, 1 << 20)
+        stream.flush()
+
+
+def write(result: "Result", target: str | PathLike[str] | BinaryIO, format: str | None) -> None:
+    if isinstance(target, str | PathLike):
+        format = format_for(Path(target), format)
+        destination = replacing(Path(target), result.run.files if result.run else ())
+    else:
+        format = one_of(format or "csv", FORMATS, "--format")
+        destination = _streaming(target)
+    with destination as draft:
+        if format == "table":
+            draft.write_text(display.text(result, width=10_000) + "\n", encoding="utf-8")
+        elif format in ("graphml", "pmml"):
+            from sqlminer import interchange
+
+            interchange.write(result, draft, format)
+        else:
+            with result.in_duckdb() as (engine, sql):
+                engine.ask("query/export", query=sql, columns=engine.columns(sql), path=draft, format=format)

@@ -1,0 +1,98 @@
+"""The level loop: join, prune, count, until nothing is left to join."""
+
+from collections.abc import Callable, Iterator
+from math import comb
+from time import perf_counter
+from typing import NamedTuple
+
+from sqlminer.errors import LimitError
+from sqlminer.mining.plan import Plan, Planner
+from sqlminer.mining.steps import Steps
+
+_SAMPLE = 64
+
+
+class Level(NamedTuple):
+    level: int
+    joined: int
+    pruned: int
+    candidates: int
+    frequent: int
+    seconds: float
+
+
+class LevelLoop:
+    def __init__(self, steps: Steps, plan: Plan, min_count: int) -> None:
+        """`steps` has made its baskets. `min_count` is the lowest of any segment."""
+        self.steps, self.plan, self.min_count = steps, plan, min_count
+        self.work, self.max_rows = steps.work, steps.settings.max_rows
+
+    def levels(self, after_counting: Callable[[int], None] = lambda k: None) -> Iterator[Level]:
+        k, joined, frequent, total = 1, 0, 0, 0
+        while True:
+            started, self.work.level = perf_counter(), k
+            if k == 1:
+                self.steps.level_1()
+            elif k == 2:
+                self._count_pairs(joined)
+            else:
+                self._check(joined, f"Level {k} would have {joined:,} candidates", k)
+                self.steps.candidates(k)
+                self._covers(k - 1, frequent)
+                self.steps.count(k)
+            after_counting(k)
+            [(candidates, frequent, next_joined)] = self.work.ask("plan/figures", k=k)
+            self.work.drop(f"candidates_{k}")
+            total += frequent
+            self._check(total, f"Levels 1 to {k} have {total:,} itemsets", k)
+            joined = joined or candidates
+            candidates = joined - self._kin() if candidates is None else candidates
+            yield Level(k, joined, joined - candidates, candidates, frequent, perf_counter() - started)
+            if not next_joined or k == self.steps.settings.max_length:
+                break
+            k, joined = k + 1, next_joined
+        self.work.level = None
+        self.work.drop("baskets", f"covers_{k - 1}")
+
+    def _count_pairs(self, joined: int) -> None:
+        self.planner = Planner(self.work, self.plan, self.min_count, joined)
+        self.steps.words, self.steps.long_basket = self.planner.words, self.planner.long_basket
+        if self.planner.counts_pairs_by_covers(self.max_rows):
+            self.steps.candidates(2)
+            self.steps.item_covers(for_level=2)
+            self.steps.count(2)
+            return
+        _, pairs, longest, set_aside = self.planner.pair_pass
+        stride, at_least = self.planner.stride, self.min_count - set_aside
+        if joined > self.max_rows:
+            self._check(
+                comb(longest, 2),
+                f"A basket of {longest:,} frequent items has {comb(longest, 2):,} pairs on its own",
+                2,
+                "leave it out with --where, ",
+            )
+        if min(joined, pairs // at_least) > self.max_rows:
+            estimate = _SAMPLE * self.work.engine.count(self.steps.pairs_query(stride, at_least, _SAMPLE))
+            # An estimate refuses only what is clearly too large; the exact figure is checked afterwards.
+            self._check(estimate // 2, f"Level 2 would have about {estimate:,} itemsets", 2)
+        self.work.create("level_2", self.steps.pairs_query(stride, at_least))
+
+    def _covers(self, k: int, frequent: int) -> None:
+        if k == 2 and self.planner.projects_covers(frequent):
+            self.steps.projected_covers()
+        else:
+            if f"covers_{k - 1}" not in self.work.tables:
+                self.steps.item_covers(for_level=3)
+            self.steps.covers(k)
+        self.work.drop("baskets")
+
+    def _kin(self) -> int:
+        return self.work.count("kin") if "kin" in self.work.tables else 0
+
+    def _check(self, rows: int, what: str, k: int, other_fix: str = "") -> None:
+        if rows > self.max_rows:
+            shorter = f"stop sooner with --max-length {k - 1}, " if k > 2 else ""
+            raise LimitError(
+                f"{what}, over the limit of {self.max_rows:,} rows. Raise --min-support or --min-count "
+                f"(now {self.min_count:,} transactions), {other_fix}{shorter}or raise --max-rows."
+            )

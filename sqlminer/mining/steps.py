@@ -1,0 +1,80 @@
+"""The steps of Apriori, a method for each template in sql/mine/. They build tables and decide nothing."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from sqlminer.mining.source import Source
+from sqlminer.settings import HANDFUL, Settings
+from sqlminer.workspace import Workspace
+
+
+class Steps:
+    def __init__(self, work: Workspace, source: Source, settings: Settings) -> None:
+        self.work, self.source, self.settings = work, source, settings
+        self.words = 8
+        self.long_basket: int | None = None
+
+    def _build_from_source(self, name: str, **context: object) -> None:
+        self.work.build(name, f"mine/{name}", source=self.source, rows=self.source.rows(self.work.engine), **context)
+
+    def segments(self) -> None:
+        settings = self.settings
+        guard_small = bool(self.source.by) and not settings.min_count
+        self._build_from_source(
+            "segments",
+            support=settings.min_support or Fraction(0),
+            min_count=settings.min_count or (HANDFUL if guard_small and not settings.min_support else 1),
+            skip_below=HANDFUL if guard_small else 1,
+        )
+
+    def items(self, some_rows_lack_tid: bool) -> None:
+        self.source = replace(self.source, skip_rows_without_tid=some_rows_lack_tid)
+        self._build_from_source("items")
+
+    def baskets(self) -> None:
+        self._build_from_source("codes", order=self.settings.order, exclude=self.settings.exclude)
+        self._build_from_source("baskets")
+
+    def level_1(self) -> None:
+        self.work.build("level_1", "mine/level_1")
+        if "ancestors" in self.work.tables:
+            self.work.build("kin", "names/kin")
+
+    def candidates(self, k: int) -> None:
+        self.work.build(f"candidates_{k}", "mine/candidates", k=k)
+
+    def pairs_query(self, stride: int, at_least: int | str, sample: int | None = None) -> str:
+        return self.work.render(
+            "mine/count_pairs", k=2, stride=stride, at_least=at_least, long_basket=self.long_basket, sample=sample
+        )
+
+    def item_covers(self, for_level: int) -> None:
+        self.work.build("covers_1", "mine/covers_of_items", k=for_level, words=self.words)
+
+    def projected_covers(self) -> None:
+        self.work.drop("covers_1")
+        self.work.build("covers_2", "mine/covers_of_pairs", words=self.words, long_basket=self.long_basket)
+
+    def covers(self, k: int) -> None:
+        self.work.build(f"covers_{k}", "mine/covers", k=k, words=self.words)
+        self.work.drop(f"covers_{k - 1}")
+
+    def count(self, k: int) -> None:
+        self.work.build(f"level_{k}", "mine/count_covers", k=k, words=self.words)
+
+    def itemsets(self, depth: int) -> None:
+        self.work.build("itemsets", "mine/itemsets", depth=depth)
+
+    def rules(self, rhs_length: int, longest: int, limit: int | None = None) -> str:
+        return self.work.build(
+            f"rules_{rhs_length}",
+            "mine/rules",
+            r=rhs_length,
+            previous=self.work.tables.get(f"rules_{rhs_length - 1}"),
+            confidence=self.settings.min_confidence,
+            longest=longest,
+            limit=limit,
+            lhs=[],
+            rhs=[],
+            start=None,
+        )

@@ -1,0 +1,37 @@
+"""A run's SQL, for reading."""
+
+from sqlminer.errors import SqlminerError
+from sqlminer.queries.stored import StoredRun
+
+
+def _check_level(run: StoredRun, level: int | None) -> None:
+    if level is not None and not 1 <= level <= len(run.levels):
+        raise SqlminerError(f"Run {run.record.name!r} has levels 1 to {len(run.levels)}, not {level}.")
+
+
+def executed(run: StoredRun, level: int | None) -> str:
+    _check_level(run, level)
+    if "statements" not in run.tables:
+        raise SqlminerError(f"Run {run.record.name!r} was made by a script, which holds its statements. Try --explore.")
+    return "\n\n".join(
+        f"-- {f'Level {k}: ' if k else ''}{step} ({seconds:.3f} s)\n{sql};"
+        for _, k, step, sql, seconds in run.ask("query/all", table=run.tables["statements"], order="position")
+        if level in (None, k)
+    )
+
+
+def explore(run: StoredRun, level: int | None) -> str:
+    _check_level(run, level)
+    queries = []
+    for k in [level] if level else range(1, len(run.levels) + 1):
+        if k > 1:
+            pruning = run.render("query/candidates", k=k, prune=True)
+            queries += [
+                (f"Level {k}, join step: every candidate", run.render("query/candidates", k=k, prune=False)),
+                (
+                    f"Level {k}, prune step: the candidates that are ruled out, each with a subset that is not frequent",
+                    run.render("query/ordered", query=pruning, condition="pruned", order=None, limit=None),
+                ),
+            ]
+        queries.append((f"Level {k}: the frequent itemsets", run.render("query/level", k=k)))
+    return "\n\n".join(f"-- {title}\n{query};" for title, query in queries)

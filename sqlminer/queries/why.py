@@ -1,0 +1,80 @@
+"""Why an itemset is, or is not, in a run."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from sqlminer.errors import UsageError
+from sqlminer.queries.baskets import holders_sql
+from sqlminer.queries.stored import Item, StoredRun
+from sqlminer.result import Result
+from sqlminer.segments import Segment
+
+
+class _Answer(NamedTuple):
+    segment_id: int
+    verdict: str
+    explanation: str
+    count: int | None = None  # type: ignore[assignment]
+    subset: Sequence[str] = ()
+
+
+def why(run: StoredRun, names: object, segment: object, limit: int | None) -> Result:
+    items, only = sorted(run.find_items(names)), run.find_segment(segment)
+    if not items:
+        raise UsageError("Name one item or more.")
+    codes = [code for item in items for code in item.frequent_codes]
+    stored = {frozenset(row[1]): row[2] for row in run.ask("query/subsets", codes=codes or [0])}
+    kin = {frozenset(pair) for pair in run.ask("query/all", table=run.tables["kin"])} if "kin" in run.tables else set()
+
+    @cache
+    def counts_in_source() -> dict[int, int]:
+        return dict(run.engine.rows(holders_sql(run, items, None, count_only=True)))
+
+    answers = [
+        _explain(run, each, items, stored, kin, counts_in_source)
+        for each in ([only] if only else run.segments)
+        if each.transactions
+    ]
+    query = run.render("query/explanations", answers=answers, items=[item.shown for item in items])
+    return run.result(query, [], limit, "answers")
+
+
+def _explain(
+    run: StoredRun,
+    segment: Segment,
+    items: Sequence[Item],
+    stored: dict[frozenset[int | None], int],
+    kin: set[frozenset[int | None]],
+    counts_in_source: Callable[[], dict[int, int]],
+) -> _Answer:
+    def codes(some: Sequence[Item]) -> frozenset[int | None]:
+        return frozenset(item.codes.get(segment.id) for item in some)
+
+    def answer(verdict: str, reason: str, count: int | None = None, subset: Sequence[Item] = ()) -> _Answer:
+        return _Answer(segment.id, verdict, f"{_set(items)} {reason}.", count, [item.shown for item in subset])
+
+    if segment.min_count is None:
+        return answer("skipped", f"was not counted: a segment of {segment.transactions:,} transactions is too small")
+    if count := stored.get(codes(items)):
+        share = f"{count:,} of {segment.transactions:,} transactions"
+        return answer("frequent", f"is frequent: it is in {share}, and {segment.min_count:,} are needed", count)
+    if excluded := [item for item in items if {item.shown, item.in_source} & set(run.settings.exclude)]:
+        return answer("excluded", f"was not counted: --exclude left out {_set(excluded)}", subset=excluded)
+    for pair in combinations(items, 2):
+        if codes(pair) in kin:
+            return answer("hierarchy", f"was not counted: {_set(pair)} is an item with its own category", subset=pair)
+    for k in range(1, min(len(items) - 1, run.settings.max_length or len(items)) + 1):
+        for subset in combinations(items, k):
+            if codes(subset) not in stored:
+                return answer("pruned", f"was ruled out uncounted: its subset {_set(subset)} is not frequent", subset=subset)
+    if len(items) > (run.settings.max_length or len(items)):
+        return answer("too long", f"was not counted: the run stopped at --max-length {run.settings.max_length}")
+    count = counts_in_source().get(segment.id, 0)
+    short = f"{segment.min_count - count:,} short of the {segment.min_count:,} needed"
+    return answer("infrequent", f"was counted and is not frequent: it is in {count:,} transactions, {short}", count)
+
+
+def _set(items: Sequence[Item]) -> str:
+    return "{" + ", ".join(item.shown for item in items) + "}"

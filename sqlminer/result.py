@@ -1,0 +1,147 @@
+"""The rows that answer a question. They stay in the database until they are asked for."""
+
+from collections import namedtuple
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
+
+from sqlminer import display, export
+from sqlminer.arguments import whole
+from sqlminer.engines.base import Engine
+from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
+from sqlminer.errors import SqlminerError
+
+if TYPE_CHECKING:
+    import pandas
+    import polars
+    import pyarrow
+    from duckdb import DuckDBPyRelation
+
+    from sqlminer.queries.stored import StoredRun
+
+PREVIEW_ROWS = 20
+
+
+class Row(tuple[Any, ...]):
+    """A tuple whose values can also be had as `row.count`, `row["count"]` or `dict(row)`."""
+
+    __slots__ = ()
+    _columns: tuple[str, ...]
+
+    def keys(self) -> tuple[str, ...]:
+        return self._columns
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, str) and key not in self._columns:
+            raise KeyError(key)
+        return super().__getitem__(self._columns.index(key) if isinstance(key, str) else key)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+class Result:
+    def __init__(
+        self,
+        engine: Engine,
+        query: str,
+        order: Sequence[str],
+        limit: int | None,
+        noun: str,
+        run: "StoredRun | None" = None,
+    ) -> None:
+        whole(0, limit=limit)
+        self.engine, self.query, self.order, self.limit, self.noun = engine, query, order, limit, noun
+        self.run = run
+        self._scope = run.reading if run else engine.session
+        self._rows: list[Row] | None = None
+        self._total: int | None = None
+
+    @property
+    def sql(self) -> str:
+        """The query that gives these rows, in their order."""
+        return self.engine.render("query/ordered", query=self.query, order=self.order, limit=self.limit)
+
+    @cached_property
+    def columns(self) -> list[str]:
+        with self._scope():
+            return [column.name for column in self.engine.columns(self.query)]
+
+    @property
+    def total(self) -> int:
+        """How many rows there are without the limit."""
+        if self._total is None:
+            with self._scope():
+                self._total = self.engine.count(self.query)
+        return self._total
+
+    def __len__(self) -> int:
+        if self._rows is not None:
+            return len(self._rows)
+        return self.total if self.limit is None else min(self.total, self.limit)
+
+    def __iter__(self) -> Iterator[Row]:
+        if self._rows is not None:
+            yield from self._rows
+            return
+        with self._scope():
+            yield from map(self._row, self.engine.stream(self.sql))
+
+    def fetch(self) -> list[Row]:
+        """All the rows, kept from now on."""
+        if self._rows is None:
+            self._rows = list(iter(self))
+        return self._rows
+
+    def preview(self, rows: int | None = None) -> list[Row]:
+        """The first rows: as many as the limit, or 20. The same query finds the total."""
+        rows = rows if rows is not None else self.limit if self.limit is not None else PREVIEW_ROWS
+        with self._scope():
+            found = self.engine.ask("query/preview", query=self.query, order=self.order, limit=max(rows, 1))
+            self._total = found[0][-1] if found else 0
+            return [self._row(row[:-1]) for row in found[:rows]]
+
+    @cached_property
+    def _row(self) -> Callable[[Sequence[Any]], Row]:
+        fields = namedtuple("Row", self.columns, rename=True)  # type: ignore[misc]
+        return cast(Any, type("Row", (fields, Row), {"__slots__": (), "_columns": tuple(self.columns)}))._make  # type: ignore[no-any-return]
+
+    @contextmanager
+    def in_duckdb(self) -> Iterator[tuple[DuckDBEngine, str]]:
+        """These rows as a DuckDB query. DuckDB makes the frames and files for every engine."""
+        with self._scope():
+            if isinstance(self.engine, DuckDBEngine):
+                yield self.engine, self.sql
+            else:
+                with self.engine.scratch() as folder, closing(MemoryEngine()) as local:
+                    yield local, self.engine.export(self.sql, folder)
+
+    def _convert(self, package: str, convert: Callable[["DuckDBPyRelation"], Any]) -> Any:
+        try:
+            __import__(package)
+        except ImportError as error:
+            raise SqlminerError(f"This needs {package}. Run: pip install {package}") from error
+        with self.in_duckdb() as (engine, sql), engine.translating(sql) as connection:
+            return convert(connection.sql(sql))
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        return self._convert("pandas", lambda relation: relation.df())
+
+    def to_polars(self) -> "polars.DataFrame":
+        return cast("polars.DataFrame", self._convert("polars", lambda relation: relation.pl()))
+
+    def to_arrow(self) -> "pyarrow.Table":
+        return self._convert("pyarrow", lambda relation: relation.to_arrow_table())
+
+    def write(self, target: str | PathLike[str] | BinaryIO, format: str | None = None) -> None:
+        """Write all the rows to a binary stream, or to a file, whose ending gives the format."""
+        export.write(self, target, format)
+
+    def __repr__(self) -> str:
+        return display.text(self)
+
+    def _repr_html_(self) -> str:
+        return display.html(self)
