@@ -52,7 +52,8 @@ def workbook(folder, **sheets):
         ),
         (
             "a.arff",
-            "% A shop\n@relation r\n@attribute milk {t}\n@attribute 'bread' { t} % loaves\n@attribute jam {0,1}\n"
+            "% A shop\n@relation r\n@attribute milk {t}\n"
+            "@attribute 'bread' { t} % loaves\n@attribute jam {0,1}\n"
             "@attribute tea numeric\n@data\nt,t,1,0\n?,?,0,2\nt,t,0,?\n{0 ?, 1 ?, 2 1, 3 1}\n",
         ),
     ],

@@ -236,6 +236,7 @@ def test_ignore_case(tmp_path, text):
         ("2,a,b\n1,a\n2,b,c\n3,a,b,c\n", "--skip-column"),
         ("1,7,8\n2,8\n3,7,9\n4,9,8,7\n", "--tid"),
         ('tid,item\n1,"a,b"\n2,"c,d"\n', "--layout long or --layout list"),
+        ("1 7 2\n1 8 1\n2 7 1\n3 9 4\n4 7 1\n", "--tid"),
         ("1,0,1\n0,1,1\n1,1,0\n", "--layout"),
         ("q1,q2,q3\ngood,good,bad\nbad,fair,bad\nfair,fair,good\n", "--layout"),
     ],

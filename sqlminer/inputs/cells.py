@@ -6,11 +6,6 @@ from collections.abc import Sequence
 YES = ("1", "1.0", "true", "t", "yes", "y", "x")
 NO = ("", "0", "0.0", "false", "f", "no", "n", "?", "-", "na", "n/a", "nan", "null", "none")
 NUMBER = r"^[-+]?([0-9]+[.,]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$"
-LIST_SEPARATORS = ";|,"
-# A printed list: ['a', 'b'], ["a"], ('a',), {a,b}, frozenset({'a'}) or NumPy's ['a' 'b'].
-OPENING = r"^\s*(frozenset\(\{?|set\(|[\[{(])"
-CLOSING = r"(\}\)|[\]})])\s*$"
-ELEMENT = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s'"][^,]*"""
 
 _FLAGS = frozenset(YES + NO)
 
@@ -21,10 +16,6 @@ def is_flag(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     return re.match(NUMBER, cell) is not None
-
-
-def is_printed_list(cell: str) -> bool:
-    return bool(re.search(OPENING, cell) and re.search(CLOSING, cell))
 
 
 def has_digit(cell: str) -> bool:

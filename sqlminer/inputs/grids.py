@@ -11,7 +11,7 @@ from itertools import islice
 from sqlminer.errors import SqlminerError, did_you_mean
 from sqlminer.inputs import names
 from sqlminer.inputs.files import File
-from sqlminer.inputs.layouts import SAMPLE_CELLS, SAMPLE_ROWS
+from sqlminer.inputs.sample import SAMPLE_CELLS, SAMPLE_ROWS
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""

@@ -2,22 +2,21 @@
 
 from sqlminer.engines.base import Column, Engine
 from sqlminer.errors import EngineError, SqlminerError
-from sqlminer.inputs import cells, names
-from sqlminer.inputs.inference import Plan, Sample
+from sqlminer.inputs import cells, lists, names
+from sqlminer.inputs.inference import Plan
 from sqlminer.inputs.notes import returns_note
 from sqlminer.inputs.reading import Reading, Transactions
+from sqlminer.inputs.sample import SAMPLE_CELLS, SAMPLE_ROWS, Sample
 
 DEFAULT_BINS = 5
 ROW_NUMBER = "sqlminer_row"
-SAMPLE_ROWS = 1000
-SAMPLE_CELLS = 200_000
 _PATTERNS = {
     "yes": cells.YES,
     "no": cells.NO,
     "number": cells.NUMBER,
-    "opening": cells.OPENING,
-    "closing": cells.CLOSING,
-    "element": cells.ELEMENT,
+    "opening": lists.OPENING,
+    "closing": lists.CLOSING,
+    "element": lists.ELEMENT,
 }
 
 
@@ -73,7 +72,9 @@ def lay_out(
     by = plan.by and ("segment" if plan.by.lower() in (*tid, "item") else plan.by)
     numeric = [c.name for c in items if plan.layout == "table" and c.kind in ("integer", "number")]
     sql = engine.render(
-        "load/list" if plan.layout == "baskets" and items[0].kind == "list" else f"load/{plan.layout}",
+        "load/list"
+        if plan.layout == "baskets" and [c.kind for c in items] == ["list"]
+        else f"load/{plan.layout}",
         relation=relation,
         where=reading.where,
         keys=keys | ({by: plan.by} if by else {}),

@@ -39,7 +39,7 @@ def numbered(names: Iterable[str]) -> list[str]:
     for name in names:
         if match := re.fullmatch(r"(\D*)(\d{1,6})", plain(name)):
             series.setdefault(match[1], []).append((int(match[2]), name))
-    longest = sorted(max(series.values(), key=len, default=[]))
+    longest = max(map(sorted, series.values()), key=len, default=[])
     in_order = all(number == longest[0][0] + i for i, (number, _) in enumerate(longest))
     return [name for _, name in longest] if len(longest) > 1 and in_order else []
 

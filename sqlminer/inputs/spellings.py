@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from sqlminer.engines.base import Column, Engine
-from sqlminer.inputs.inference import Plan, Sample
+from sqlminer.inputs.inference import Plan
 from sqlminer.inputs.reading import Reading
+from sqlminer.inputs.sample import Sample
 
 
 class Spelling(NamedTuple):

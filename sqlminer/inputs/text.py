@@ -13,10 +13,11 @@ from sqlminer.inputs.cells import unpadded
 from sqlminer.inputs.files import File
 from sqlminer.inputs.grids import Delimited, Grid, Row, Sheet, Spmf
 from sqlminer.inputs.header import count_title_rows, find_header
-from sqlminer.inputs.inference import Plan, Sample, infer
+from sqlminer.inputs.inference import Plan, infer
 from sqlminer.inputs.layouts import ROW_NUMBER, lay_out, rows_of
 from sqlminer.inputs.names import listed, unique_names
 from sqlminer.inputs.reading import Layout, Reading, Transactions
+from sqlminer.inputs.sample import Sample
 from sqlminer.inputs.spellings import tidy
 from sqlminer.inputs.spool import write_arrays
 
