@@ -7,7 +7,7 @@ SELECT
     {% set cell = column.name | name %}
     {% if column.name in types %}
     {{ spellings.convert(types[column.name], cell) }} AS {{ cell }}{{ ',' if not loop.last }}
-    {% elif column.kind == 'text' %}
+    {% elif column.kind == 'text' and column.name not in untrimmed | default(()) %}
     {{ spellings.trimmed(cell) }} AS {{ cell }}{{ ',' if not loop.last }}
     {% else %}
     {{ cell }}{{ ',' if not loop.last }}

@@ -67,6 +67,8 @@ def tidy(
         relation=raw,
         columns=columns,
         types=types,
+        # The onehot layout trims in one expression, rather than in one for each of thousands of columns.
+        untrimmed=set(plan.items) - filtered if plan.layout == "onehot" else (),
         filled=text if only_text and plan.layout != "onehot" else (),
         header=(*plan.tid, *plan.items) if only_text else (),
     )
