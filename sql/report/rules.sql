@@ -1,0 +1,31 @@
+{# The rules that a page holds, strongest first: in each of `segment_ids`, the `most` best by lift and by count.
+   Lift alone would leave only rare rules, and count alone only obvious ones.
+   In each order, a rule comes after any that makes it redundant. #}
+{% from 'macros.sql' import decoded %}
+{% from 'query/measures.sql' import formulas %}
+{% set ties = 'lhs_length ASC, rhs_length ASC, lhs_id ASC, rhs_id ASC' %}
+WITH
+{% include 'query/kept.sql' %},
+lifted AS (
+    SELECT segment_id, lhs_id, rhs_id, lhs_length, rhs_length, count, lhs_count, rhs_count, {{ formulas.lift }} AS lift
+    FROM kept
+    WHERE segment_id IN ({{ segment_ids | join(', ') }})
+),
+chosen AS {{ engine.shared() }}(
+{% for order in ('lift DESC, count DESC', 'count DESC, lift DESC') %}
+    SELECT segment_id, lhs_id, rhs_id, lhs_length, count, lhs_count, rhs_count, lift
+    FROM (
+        SELECT *, row_number() OVER (PARTITION BY segment_id ORDER BY {{ order }}, {{ ties }}) AS place FROM lifted
+    ) AS ranked
+    WHERE place <= {{ most }}
+    {{ 'UNION' if not loop.last }}
+{% endfor %}
+),
+sides AS {{ engine.shared() }}(
+    {{ decoded(tables, 'id IN (SELECT lhs_id FROM chosen UNION ALL SELECT rhs_id FROM chosen)') | indent(4) }}
+)
+SELECT chosen.segment_id, lhs.items AS lhs, rhs.items AS rhs, count, lhs_count, rhs_count
+FROM chosen
+JOIN sides AS lhs ON lhs.id = chosen.lhs_id
+JOIN sides AS rhs ON rhs.id = chosen.rhs_id
+ORDER BY lift DESC, count DESC, lhs_length ASC, lhs.items ASC, rhs.items ASC
