@@ -6,6 +6,8 @@
 
 {% macro bit(position) %}(1::UBIGINT << ({{ position }})::UBIGINT){% endmacro %}
 {% macro popcount(word) %}bit_count({{ word }})::SMALLINT{% endmacro %}
+{# An id and a code. A join on one integer is a quarter faster. #}
+{% macro same_pair(a, b) %}{{ a[0] }} * 2147483648 + {{ a[1] }} = {{ b[0] }} * 2147483648 + {{ b[1] }}{% endmacro %}
 {# Changes no value. It tells the optimizer the range, so that GROUP BY can count in a plain array. #}
 {% macro bounded(value, limit) -%}
     {% if limit < 2 ** 22 %}({{ value }})::UINTEGER % {{ limit }}::UINTEGER{% else %}{{ value }}{% endif %}
@@ -15,11 +17,16 @@
 {% macro length(array) %}len({{ array }}){% endmacro %}
 {% macro series(first, last) %}generate_series({{ first }}, {{ last }}){% endmacro %}
 {% macro overlaps(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
-{# list(DISTINCT …) takes twice as long as dropping equal neighbours afterwards. #}
-{% macro sorted_list(value) %}list_sort(list({{ value }}), 'ASC'){% endmacro %}
-{% macro without_repeats(sorted) -%}
-    list_filter({{ sorted }}, lambda value, i: i = 1 OR value <> {{ sorted }}[i - 1])
+{# Unsorted, and with repeats: for baskets of a usual length, list_position() removes those in a fifth
+   of the time that hashing or sorting takes. #}
+{% macro gather(value) %}list({{ value }}){% endmacro %}
+{% macro without_repeats(gathered) -%}
+    CASE
+        WHEN len({{ gathered }}) > 500 THEN list_distinct({{ gathered }})
+        ELSE list_filter({{ gathered }}, lambda value, i: list_position({{ gathered }}, value) = i)
+    END
 {%- endmacro %}
+{% macro ascending(gathered) %}list_sort({{ gathered }}, 'ASC'){% endmacro %}
 {% macro item_list(value, condition=none) -%}
     list_sort(list({{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }}, 'ASC')
 {%- endmacro %}

@@ -17,7 +17,7 @@
     ARRAY(SELECT generate_series(CAST({{ first }} AS BIGINT), CAST({{ last }} AS BIGINT)))
 {%- endmacro %}
 {% macro overlaps(a, b) %}({{ a }} && {{ b }}){% endmacro %}
-{% macro sorted_list(value) %}array_agg(DISTINCT {{ value }} ORDER BY {{ value }}){% endmacro %}
+{% macro gather(value) %}array_agg(DISTINCT {{ value }} ORDER BY {{ value }}){% endmacro %}
 {% macro item_list(value, condition=none) -%}
     array_agg({{ value }} ORDER BY {{ byte_order(value) }}){{ ' FILTER (WHERE %s)' % condition if condition }}
 {%- endmacro %}

@@ -24,7 +24,7 @@
 {%- endmacro %}
 {% macro series(first, last) %}sequence({{ first }}, {{ last }}){% endmacro %}
 {% macro overlaps(a, b) %}arrays_overlap({{ a }}, {{ b }}){% endmacro %}
-{% macro sorted_list(value) %}sort_array(collect_set({{ value }})){% endmacro %}
+{% macro gather(value) %}sort_array(collect_set({{ value }})){% endmacro %}
 {% macro item_list(value, condition=none) -%}
     sort_array(collect_list({{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }})
 {%- endmacro %}

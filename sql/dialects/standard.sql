@@ -16,9 +16,10 @@
 {% macro row_id(by=none) %}row_number() OVER ({{ 'ORDER BY ' ~ by if by }}){% endmacro %}
 {% macro grouped_by(by) %}{% endmacro %}
 
-{# 64-bit words #}
+{# 64-bit words, and keys #}
 {% macro bit(position) %}(CAST(1 AS BIGINT) << CAST({{ position }} AS INTEGER)){% endmacro %}
 {% macro popcount(word) %}bit_count({{ word }}){% endmacro %}
+{% macro same_pair(a, b) %}{{ a[0] }} = {{ b[0] }} AND {{ a[1] }} = {{ b[1] }}{% endmacro %}
 {% macro bounded(value, limit) %}{{ value }}{% endmacro %}
 
 {# Arrays. `unnest` stands in a SELECT list, at most once: unnest(a='x', b='y') walks x and y together. #}
@@ -35,7 +36,9 @@
 {% macro append(array, value) %}array_append({{ array }}, {{ value }}){% endmacro %}
 {% macro concat(a, b) %}{{ a }} || {{ b }}{% endmacro %}
 {% macro texts(array) %}{{ engine.sorted('CAST(%s AS TEXT[])' % array) }}{% endmacro %}
-{% macro without_repeats(sorted) %}{{ sorted }}{% endmacro %}
+{# For an engine whose `gather` aggregate already gives distinct values in ascending order. #}
+{% macro without_repeats(gathered) %}{{ gathered }}{% endmacro %}
+{% macro ascending(gathered) %}{{ gathered }}{% endmacro %}
 
 {# A common table expression that is read more than once. #}
 {% macro shared() %}MATERIALIZED {% endmacro %}

@@ -1,11 +1,11 @@
-{# Reads the source and codes. Writes baskets: a row a transaction, its codes ascending, each once. #}
+{# Reads the source and codes. Writes baskets: a row a transaction, with each of its codes once. #}
 {% from 'macros.sql' import numbered %}
 {% set neighbours = 'segment_id' if source.by else none %}
 SELECT
     {{ engine.row_id(neighbours) }} AS basket,
     {{ engine.without_repeats('codes') }} AS codes
 FROM (
-    SELECT {{ 'codes.segment_id, ' if source.by }}{{ engine.sorted_list('codes.code') }} AS codes
+    SELECT {{ 'codes.segment_id, ' if source.by }}{{ engine.gather('codes.code') }} AS codes
     FROM (
 {{ rows }}
     ) AS source

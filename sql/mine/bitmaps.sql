@@ -1,8 +1,10 @@
 {# An itemset's cover has a bit for each transaction that holds it, in rows of (id, chunk, w0, w1 …).
    A chunk whose words are all zero is left out. `words` is a power of two. #}
 
-{# The ids that a level's candidates were joined from: only these need covers. #}
-{% macro parents(candidates) %}SELECT left_id FROM {{ candidates }} UNION SELECT right_id FROM {{ candidates }}{% endmacro %}
+{# The itemsets that level k counts its candidates from: only these need covers. #}
+{% macro parents(tables, k) -%}
+    SELECT {{ engine.unnest(id=engine.array(['without_%d' % (k - 1), 'without_%d' % k])) }} FROM {{ tables['candidates_' ~ k] }} WHERE needs_counting
+{%- endmacro %}
 
 {# Covers from a relation of (id, position). #}
 {% macro pack(positions, words) -%}

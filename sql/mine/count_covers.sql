@@ -1,18 +1,30 @@
 {# Reads candidates_k and covers_(k-1). Writes level_k. A candidate's count is the number of bits that
    its two parents' covers share. #}
+{% from 'macros.sql' import numbered %}
 {% set covers = tables['covers_' ~ (k - 1)] %}
-WITH counted AS (
+WITH shared_bits AS (
     SELECT
-        candidates.left_id,
-        candidates.right_id,
+        candidates.id,
         CAST(sum(
         {% for w in range(words) %}
             {{ '+ ' if w }}{{ engine.popcount('a.w%d & b.w%d' % (w, w)) }}
         {% endfor %}
         ) AS BIGINT) AS count
     FROM {{ tables['candidates_' ~ k] }} AS candidates
-    JOIN {{ covers }} AS a ON a.id = candidates.left_id
-    JOIN {{ covers }} AS b ON b.id = candidates.right_id AND b.chunk = a.chunk
-    GROUP BY candidates.left_id, candidates.right_id
+    JOIN {{ covers }} AS a ON a.id = candidates.without_{{ k }}
+    JOIN {{ covers }} AS b ON b.id = candidates.without_{{ k - 1 }} AND b.chunk = a.chunk
+    WHERE candidates.needs_counting
+    GROUP BY candidates.id
+),
+counted AS (
+    SELECT candidates.*, CASE WHEN needs_counting THEN shared_bits.count ELSE lowest_subset_count END AS count
+    FROM {{ tables['candidates_' ~ k] }} AS candidates
+    LEFT JOIN shared_bits ON shared_bits.id = candidates.id
 )
-{% include 'mine/frequent.sql' %}
+SELECT
+    id, counted.segment_id, count, count < lowest_subset_count AS generator,
+    {{ numbered('item', k) }},
+    {{ numbered('without', k) }}
+FROM counted
+JOIN {{ tables.segments }} AS segments ON segments.segment_id = counted.segment_id
+WHERE count >= segments.min_count

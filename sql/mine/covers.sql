@@ -13,6 +13,6 @@ FROM (
     FROM {{ tables['level_' ~ k] }} AS itemsets
     JOIN {{ covers }} AS a ON a.id = itemsets.without_{{ k }}
     JOIN {{ covers }} AS b ON b.id = itemsets.without_{{ k - 1 }} AND b.chunk = a.chunk
-    WHERE itemsets.id IN ({{ parents(tables['candidates_' ~ (k + 1)]) }})
+    WHERE itemsets.id IN ({{ parents(tables, k + 1) }})
 ) AS intersected
 WHERE ({% for w in range(words) %}w{{ w }}{{ ' | ' if not loop.last }}{% endfor %}) <> 0

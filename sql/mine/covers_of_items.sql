@@ -12,7 +12,7 @@ needed AS (
     WHERE id IN (
         SELECT {{ engine.unnest(id=engine.array(['item_1', 'item_2'])) }}
         FROM {{ tables.level_2 }}
-        WHERE id IN ({{ parents(tables.candidates_3) }})
+        WHERE id IN ({{ parents(tables, 3) }})
     )
 {% endif %}
 )

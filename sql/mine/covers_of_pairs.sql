@@ -4,31 +4,29 @@
 {% from 'mine/bitmaps.sql' import pack, parents %}
 {% from 'mine/long_baskets.sql' import in_long_baskets %}
 WITH pairs AS {{ engine.shared() }}(
-    SELECT id, item_1, item_2 FROM {{ tables.level_2 }} WHERE id IN ({{ parents(tables.candidates_3) }})
+    SELECT id, item_1, item_2 FROM {{ tables.level_2 }} WHERE id IN ({{ parents(tables, 3) }})
+),
+firsts AS (
+    SELECT codes, {{ engine.enumerate('codes', 'item_1', 'place') }}
+    FROM (
+        SELECT {{ engine.ascending('codes') }} AS codes
+        FROM {{ tables.baskets }}
+        WHERE {{ engine.length('codes') }} {{ 'BETWEEN 3 AND ' ~ long_basket if long_basket else '>= 3' }}
+    ) AS baskets
 ),
 numbered AS (
-    SELECT item_1, basket, {{ engine.row_id('item_1') }} AS position
+    SELECT item_1, later_items, {{ engine.row_id('item_1') }} AS position
     FROM (
-        SELECT item_1, basket
-        FROM (
-            SELECT basket, {{ engine.unnest(item_1='codes') }}
-            FROM {{ tables.baskets }}
-            WHERE {{ engine.length('codes') }} {{ 'BETWEEN 3 AND ' ~ long_basket if long_basket else '>= 3' }}
-        ) AS occurrences
-        WHERE item_1 IN (SELECT item_1 FROM pairs)
+        SELECT item_1, {{ engine.after('codes', 'place') }} AS later_items
+        FROM firsts
+        WHERE place + 2 <= {{ engine.length('codes') }} AND item_1 IN (SELECT item_1 FROM pairs)
         {{ engine.grouped_by('item_1') }}
-    ) AS firsts
-),
-partners AS (
-    SELECT numbered.item_1, numbered.position, {{ engine.unnest(item_2='baskets.codes') }}
-    FROM numbered
-    JOIN {{ tables.baskets }} AS baskets ON baskets.basket = numbered.basket
+    ) AS projected
 ),
 positions AS (
     SELECT pairs.id, partners.position
-    FROM partners
+    FROM (SELECT item_1, position, {{ engine.unnest(item_2='later_items') }} FROM numbered) AS partners
     JOIN pairs ON pairs.item_1 = partners.item_1 AND pairs.item_2 = partners.item_2
-    WHERE partners.item_1 < partners.item_2
 {% if long_basket %}
     UNION ALL
     -- Negative positions cannot clash with those above.

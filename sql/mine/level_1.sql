@@ -3,6 +3,7 @@ SELECT
     CAST(codes.code AS BIGINT) AS id,
     codes.segment_id,
     counted.count,
+    counted.count < segments.n AS generator,
     codes.code AS item_1,
     CAST(-codes.segment_id AS BIGINT) AS without_1
 FROM (

@@ -1,10 +1,9 @@
 {# For whole and for projected covers: the item occurrences that building them reads, and the rows of
    covers that counting level 3 compares. #}
 WITH triples AS {{ engine.shared() }}(
-    SELECT a.segment_id, a.count, a.without_2 AS first_id, a.without_1 AS second_id, b.without_1 AS third_id
+    SELECT segment_id, lowest_subset_count AS count, item_1 AS first_id, item_2 AS second_id, item_3 AS third_id
     FROM {{ tables.candidates_3 }} AS candidates
-    JOIN {{ tables.level_2 }} AS a ON a.id = candidates.left_id
-    JOIN {{ tables.level_2 }} AS b ON b.id = candidates.right_id
+    WHERE needs_counting
 )
 SELECT
     (

@@ -21,9 +21,9 @@ joined AS (
 -- Prune: leave out each item in turn, and look for what remains among the frequent itemsets.
 ruled_out AS (
     SELECT left_id, right_id, max(code) AS left_out
-    FROM (SELECT left_id, right_id, last_item, {{ engine.unnest(code='codes', prefix_id='subsets') }} FROM joined) AS subsets
+    FROM (SELECT left_id, right_id, last_item, {{ engine.unnest(code='codes', prefix_id='subsets') }} FROM joined) AS parts
     WHERE NOT EXISTS (
-        SELECT 1 FROM previous WHERE previous.prefix_id = subsets.prefix_id AND previous.last_item = subsets.last_item
+        SELECT 1 FROM previous WHERE previous.prefix_id = parts.prefix_id AND previous.last_item = parts.last_item
     )
     GROUP BY left_id, right_id
     {% if k == 2 and 'kin' in tables %}

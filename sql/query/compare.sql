@@ -52,7 +52,7 @@ counted AS (
     {% endfor %}
     WHERE {{ engine.length('rules.items') }} <= {{ longest }}
 )
-{% macro support(side) %}{{ share('coalesce(count_%s, %d)' % (side.name, side.segment.min_count - 1), side.segment.n) }}{% endmacro %}
+{% macro support(side) %}{{ share('coalesce(count_%s, %d)' % (side.name, side.segment.min_count - 1), side.segment.transactions) }}{% endmacro %}
 {% macro confidence(s) %}{{ share('count_' ~ s, 'lhs_count_' ~ s) }}{% endmacro %}
 SELECT
     lhs,
@@ -61,9 +61,9 @@ SELECT
 {% set s = side.name %}
     CASE WHEN count_{{ s }} > 0 THEN 'frequent' WHEN count_{{ s }} = 0 THEN 'never' ELSE 'not frequent' END AS status_{{ s }},
     count_{{ s }},
-    {{ share('count_' ~ s, side.segment.n) }} AS support_{{ s }},
+    {{ share('count_' ~ s, side.segment.transactions) }} AS support_{{ s }},
     {{ confidence(s) }} AS confidence_{{ s }},
-    {{ share('count_%s * %d' % (s, side.segment.n), 'lhs_count_%s * rhs_count_%s' % (s, s)) }} AS lift_{{ s }},
+    {{ share('count_%s * %d' % (s, side.segment.transactions), 'lhs_count_%s * rhs_count_%s' % (s, s)) }} AS lift_{{ s }},
 {% endfor %}
 {% set gap = support(sides[0]) ~ ' - ' ~ support(sides[1]) %}
     CASE

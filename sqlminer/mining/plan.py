@@ -9,10 +9,10 @@ from sqlminer.workspace import Workspace
 # Nanoseconds a row, measured on DuckDB. Only their ratios matter.
 _COUNT_PAIR = 9
 _LOOK_UP_PAIR = 12
-_COMPARE_COVERS = 28
+_COMPARE_COVERS = 36
 _CANDIDATE_PAIR = 60
-_SET_BIT = 25
-_NUMBER_OCCURRENCE = 70
+_SET_BIT = 45
+_NUMBER_OCCURRENCE = 80
 _PROJECT_PAIR = 7
 
 
@@ -88,7 +88,7 @@ class Planner:
         if "covers_1" in self.work.tables:
             whole_bits = 0
         # The more of the pairs are frequent, the more work lies beyond level 3.
-        per_comparison = _COMPARE_COVERS * (2 + 60 * (frequent_pairs / self.joined_pairs) ** 2)
+        per_comparison = _COMPARE_COVERS * (2.5 + 20 * (frequent_pairs / self.joined_pairs) ** 2)
         partners = 2 * self.pair_pass.pairs / self.occurrences
         whole = whole_bits * _SET_BIT + whole_comparisons * per_comparison
         projected = projected_bits * (_NUMBER_OCCURRENCE + partners * _PROJECT_PAIR) + projected_comparisons * per_comparison

@@ -1,0 +1,110 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+from hypothesis import HealthCheck, settings
+from servers import Warehouse, free_port, postgres_programs, postgres_server, spark_session
+
+ROOT = Path(__file__).parent.parent
+SHOP = ROOT / "fixtures" / "shop.csv"
+SQLMINER = [sys.executable, "-m", "sqlminer"]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=15, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"A skip is a failure in CI: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"A skip is a failure in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli():
+    """Runs the command in a process of its own, and checks how it exits."""
+
+    def run(*arguments, code=0, **options):
+        done = subprocess.run([*SQLMINER, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == code, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    pytest.importorskip("psycopg", reason="needs the postgres extra")
+    if not postgres_programs():
+        pytest.skip("needs PostgreSQL's server programs (Debian: apt install postgresql)")
+    with postgres_server("fsync=off") as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def java_and_pyspark():
+    pytest.importorskip("pyspark", reason="needs the spark extra")
+    if not shutil.which("java"):
+        pytest.skip("needs Java 17 or newer")
+
+
+@pytest.fixture(scope="session")
+def spark_session_with_connect(java_and_pyspark):
+    connect = {
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": str(free_port()),
+    }
+    with spark_session(**connect, **{"spark.driver.memory": "3g", "spark.sql.shuffle.partitions": "3"}) as session:
+        yield session
+
+
+@pytest.fixture
+def duck():
+    with duckdb.connect() as connection:
+        yield Warehouse(connection)
+
+
+@pytest.fixture
+def postgres(postgres_url):
+    import psycopg
+
+    with psycopg.connect(postgres_url, autocommit=True) as connection:
+        yield Warehouse(connection)
+
+
+@pytest.fixture
+def spark(spark_session_with_connect):
+    return Warehouse(spark_session_with_connect)
+
+
+@pytest.fixture(params=["duck", "postgres", "spark"])
+def every_engine(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["duck", "postgres"])
+def quick_engine(request):
+    """Spark takes seconds for each run, so it gets only the tests that use `every_engine`."""
+    return request.getfixturevalue(request.param)

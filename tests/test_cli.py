@@ -1,0 +1,122 @@
+"""The commands, each in a process of its own."""
+
+import json
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import duckdb
+import pytest
+from conftest import SHOP, SQLMINER
+
+import sqlminer
+
+
+@pytest.fixture
+def shop():
+    shutil.copy(SHOP, "shop.csv")
+    return sqlminer.mine("shop.csv", min_support="1%")
+
+
+def test_mine_reports_on_stderr_and_prints_rules_on_stdout(cli):
+    done = cli("mine", SHOP, "--min-support", "1%")
+    assert "1,200 transactions, 34 items" in done.stderr
+    assert "Minimum count 12 " in done.stderr
+    assert len(done.stdout.splitlines()) == 23
+    assert "non-redundant" in done.stdout
+    suggested = shlex.split(done.stderr.rpartition("Next: sqlminer ")[2])
+    assert "20 of " in cli(*suggested).stdout
+
+    quiet = cli("mine", SHOP, "--min-support", "1%", "--quiet", "--format", "json")
+    assert quiet.stderr == ""
+    assert len(json.loads(quiet.stdout)) == len(sqlminer.open("shop.duckdb").rules())
+
+
+def test_nothing_frequent_is_no_error(cli):
+    done = cli("mine", "-", "--min-count", "9", "--db", ":memory:", input="tid,item\n1,a\n1,b\n2,a\n2,b\n")
+    assert "--min-count 2" in done.stderr
+    assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "call"),
+    [
+        ("rules --rhs butter --min-confidence 30% --non-redundant --measures phi,zhang", lambda run: run.rules(rhs="butter", min_confidence=0.3, non_redundant=True, measures=["phi", "zhang"])),
+        ("itemsets --maximal --contains jam --limit 3", lambda run: run.itemsets(maximal=True, contains="jam", limit=3)),
+        ("levels", lambda run: run.levels()),
+        ("levels 3 --pruned", lambda run: run.level(3, pruned=True)),
+        ("why jam beer", lambda run: run.why("jam", "beer")),
+        ("baskets jam beer", lambda run: run.baskets("jam", "beer")),
+        ("recommend pasta limes", lambda run: run.recommend("pasta", "limes")),
+        ("compare shop shop --limit 2", lambda run: run.compare("shop", "shop", limit=2)),
+    ],
+)
+def test_commands_give_the_librarys_rows_and_never_write(cli, shop, command, call):
+    name, *arguments = command.split()
+    expected = [{key: None if value == float("inf") else value for key, value in dict(row).items()} for row in call(shop)]
+    before = Path("shop.duckdb").read_bytes()
+    # A reader holds the file, so a command that opened it for writing would fail.
+    with duckdb.connect("shop.duckdb", read_only=True):
+        assert json.loads(cli(name, "shop.duckdb", *arguments, "--format", "json").stdout) == expected != []
+        assert cli(name, "shop.duckdb", *arguments).stdout
+    assert Path("shop.duckdb").read_bytes() == before
+
+
+def test_runs_sql_drop_and_version(cli, shop):
+    [row] = json.loads(cli("runs", "shop.duckdb", "--format", "json").stdout)
+    assert (row["run"], row["transactions"], row["items"], row["min_count"]) == ("shop", 1200, 34, 12)
+    assert "-- Join" in cli("sql", "shop.duckdb", "--level", "3").stdout
+    cli("drop", "shop.duckdb", "shop")
+    assert cli("runs", "shop.duckdb").stdout == "0 runs\n"
+    assert cli("--version").stdout == f"sqlminer {sqlminer.__version__}\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "words"),
+    [
+        ("mine shop.csv --min-support 5", 2, "5% or --min-count 5"),
+        ("mine shop.csv --tid nope", 1, "order_id"),
+        ("mine shop.csv --where 'price > 99' --db new.duckdb", 1, "no transactions"),
+        ("mine shop.csv --memory-limit lots", 2, "--memory-limit"),
+        ("mine shop.csv --db shop.csv", 1, "not a DuckDB database"),
+        ("mine shop.csv --db nowhere/x.duckdb", 1, "Cannot create"),
+        ("mine shop.csv -o shop.csv", 2, "not overwritten"),
+        ("mine shopp.csv", 1, "shopp.csv"),
+        ("mine shopp.duckdb", 1, "no database file"),
+        ("mine mysql://me:secret@localhost/x", 2, "postgresql://"),
+        ("rules shopp.duckdb", 1, "no database file"),
+        ("rules shop.duckdb --run shoop", 1, "Did you mean 'shop'"),
+        ("rules shop.duckdb --schema other", 1, "no runs"),
+        ("rules shop.duckdb --where 'lft > 1'", 1, "lft"),
+        ("rules shop.duckdb --format xml", 2, "--format"),
+        ("rules shop.duckdb -o shop.csv", 2, "not overwritten"),
+        ("rules shop.duckdb -o shop.duckdb --format csv", 2, "not overwritten"),
+        ("levels shop.duckdb --pruned", 2, "need a level"),
+        ("drop shopp.duckdb shop", 1, "no database file"),
+    ],
+)
+def test_a_slip_gets_a_sentence_and_changes_no_file(cli, shop, command, code, words):
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    done = cli(*shlex.split(command), code=code)
+    assert words in done.stderr
+    assert "secret" not in done.stderr
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_locked_or_corrupt_database(cli, shop):
+    with duckdb.connect("shop.duckdb"):
+        assert "locked" in cli("rules", "shop.duckdb", code=1).stderr
+    Path("shop.duckdb").write_bytes(Path("shop.duckdb").read_bytes()[:20_000])
+    assert "corrupt" in cli("rules", "shop.duckdb", code=1).stderr
+
+
+def test_a_closed_pipe_and_a_full_device(shop):
+    command = [*SQLMINER, "rules", "shop.duckdb", "--min-confidence", "0", "--format", "csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline().startswith("lhs,rhs")
+        process.stdout.close()
+        assert process.stderr.read() == "The output was closed before all of it was written.\n"
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, "Error: No space left on device.\n")

@@ -1,0 +1,83 @@
+"""Stand-alone scripts, run by each engine's own client."""
+
+import os
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import duckdb
+import oracle
+import pytest
+from oracle import itemsets_of, random_baskets, rules_of
+from servers import lines, postgres_programs
+
+import sqlminer
+from sqlminer import UsageError
+
+BASKETS = random_baskets(1, 150, items=6)
+EXPECTED = oracle.frequent(BASKETS, 6, max_length=4)
+
+
+@pytest.fixture
+def execute(quick_engine, request):
+    """Writes a script for the engine and runs it without sqlminer. Returns the client's complaint, if any."""
+
+    def run(**options):
+        name = quick_engine.engine.dialect.name
+        Path("mine.sql").write_text(sqlminer.script(engine=name, schema=quick_engine.schema, **options))
+        if name == "postgres":
+            client = [postgres_programs() / "psql", request.getfixturevalue("postgres_url"), "-v", "ON_ERROR_STOP=1", "-f", "mine.sql"]
+            return subprocess.run(client, capture_output=True, text=True).stderr
+        try:
+            with quick_engine.connection.cursor() as cursor:
+                cursor.execute(Path("mine.sql").read_text()).fetchall()
+        except Exception as error:
+            return str(error)
+        return ""
+
+    return run
+
+
+def test_a_script_leaves_the_same_run_and_can_be_run_again(quick_engine, execute):
+    table = quick_engine.load_baskets(BASKETS)
+    levels = [row[:5] for row in quick_engine.mine(table, min_count=6, max_length=4).levels().fetch()]
+    for max_length in (7, 1, 4):
+        assert not execute(table=table, min_support="4%", max_length=max_length)
+    run = sqlminer.open(quick_engine.connection, schema=quick_engine.schema)
+    assert itemsets_of(run.itemsets()) == EXPECTED
+    assert rules_of(run.rules()) == oracle.rules(EXPECTED, 0.5)
+    assert [row[:5] for row in run.levels().fetch()] == levels
+    assert len(run.baskets(5)) == EXPECTED[frozenset([5])]
+    assert len(quick_engine.select("runs")) == 1
+    assert f"{table}_level_5" not in quick_engine.relations()
+    sqlminer.drop(quick_engine.connection, table, schema=quick_engine.schema)
+    assert quick_engine.relations() == {"runs"}
+
+
+def test_a_script_replaces_no_one_elses_view(quick_engine, execute):
+    table, schema = quick_engine.load_baskets(BASKETS), quick_engine.schema
+    quick_engine.engine.run(f"CREATE SCHEMA {schema}", f"CREATE VIEW {schema}.{table}_rules AS SELECT 42 AS answer")
+    assert "not sqlminer's to replace" in execute(table=table, min_count=6, max_length=2)
+    assert quick_engine.relations() == {f"{table}_rules"}
+
+
+def test_spark_sql_runs_a_script(java_and_pyspark, cli):
+    Path("orders.json").write_text("\n".join(f'{{"tid": {tid}, "item": {"null" if item is None else item}}}' for tid, item in lines(BASKETS)))
+    options = ["--engine", "spark", "--table", "orders", "--min-count", "6"]
+    scripts = [cli("script", *options, "--max-length", length).stdout for length in (1, 4)]
+    Path("mine.sql").write_text(
+        f"CREATE TEMPORARY VIEW orders USING json OPTIONS (path 'orders.json');\n{''.join(scripts)}\n"
+        "INSERT OVERWRITE DIRECTORY 'rules' USING parquet SELECT * FROM sqlminer.orders_rules;\n"
+    )
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    client = [shutil.which("spark-sql", path=path), "--master", "local[2]", "--conf", "spark.ui.enabled=false", "--conf", "spark.sql.shuffle.partitions=2"]
+    done = subprocess.run([*client, "-f", "mine.sql"], capture_output=True, text=True, env=os.environ | {"PATH": path, "SPARK_LOCAL_IP": "127.0.0.1"})
+    assert done.returncode == 0, done.stderr[-3000:]
+    found = duckdb.sql("SELECT lhs, rhs, count FROM 'rules/*.parquet'").fetchall()
+    assert {(frozenset(lhs), frozenset(rhs)): count for lhs, rhs, count in found} == oracle.rules(EXPECTED, 0.5)
+
+
+def test_a_script_needs_a_threshold():
+    with pytest.raises(UsageError, match="--min-support"):
+        sqlminer.script(engine="duckdb", table="orders", max_length=3)
