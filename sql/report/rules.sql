@@ -24,8 +24,8 @@ chosen AS {{ engine.shared() }}(
 sides AS {{ engine.shared() }}(
     {{ decoded(tables, 'id IN (SELECT lhs_id FROM chosen UNION ALL SELECT rhs_id FROM chosen)') | indent(4) }}
 )
-SELECT chosen.segment_id, lhs.items AS lhs, rhs.items AS rhs, count, lhs_count, rhs_count
+SELECT chosen.segment_id, lhs_side.items AS lhs, rhs_side.items AS rhs, count, lhs_count, rhs_count
 FROM chosen
-JOIN sides AS lhs ON lhs.id = chosen.lhs_id
-JOIN sides AS rhs ON rhs.id = chosen.rhs_id
-ORDER BY lift DESC, count DESC, lhs_length ASC, lhs.items ASC, rhs.items ASC
+JOIN sides AS lhs_side ON lhs_side.id = chosen.lhs_id
+JOIN sides AS rhs_side ON rhs_side.id = chosen.rhs_id
+ORDER BY lift DESC, count DESC, lhs_length ASC, lhs ASC, rhs ASC
