@@ -19,9 +19,13 @@ def shop(baskets, items=50_000, mean_size=10):
                 SELECT
                     tid,
                     [{popular("uniform(tid, j, 1)")} FOR j IN range((size + 1) // 2)] AS loose,
-                    [floor(2000 * uniform(tid, j, 2) ^ 3)::INT FOR j IN range(floor(size / 6 + uniform(tid, 0, 3))::INT)] AS bundles
+                    [
+                        floor(2000 * uniform(tid, j, 2) ^ 3)::INT
+                        FOR j IN range(floor(size / 6 + uniform(tid, 0, 3))::INT)
+                    ] AS bundles
                 FROM (
-                    SELECT range AS tid, 1 + floor(-{mean_size} * ln(1 - uniform(range, 0, 0)))::INT AS size FROM range({baskets})
+                    SELECT range AS tid, 1 + floor(-{mean_size} * ln(1 - uniform(range, 0, 0)))::INT AS size
+                    FROM range({baskets})
                 )
             )
         )"""

@@ -58,7 +58,10 @@ def _coded(task):
     ).fetchall()
     names = connection.sql("SELECT item FROM codes ORDER BY code").to_arrow_table()["item"].to_numpy()
     is_text = str(connection.sql("SELECT tid FROM orders").types[0]) == "VARCHAR"
-    return f"SELECT {'hash(tid) >> 1' if is_text else 'tid'} AS tid, code FROM orders JOIN codes USING (item)", names
+    return (
+        f"SELECT {'hash(tid) >> 1' if is_text else 'tid'} AS tid, code FROM orders JOIN codes USING (item)",
+        names,
+    )
 
 
 def _columns(task):
@@ -74,7 +77,9 @@ def _lists(task):
 
 def _from_frame(frame, names, task, rules):
     itemsets = zip(frame["itemsets"], frame["support"], strict=True)
-    return [([names[int(code)] for code in codes], round(support * task.transactions)) for codes, support in itemsets], rules
+    return [
+        ([names[int(code)] for code in codes], round(support * task.transactions)) for codes, support in itemsets
+    ], rules
 
 
 def _rusket(task, method):
@@ -109,8 +114,13 @@ def mlxtend(task):
 def efficient(task):
     baskets, names = _lists(task)
     levels, n = efficient_apriori.itemsets_from_transactions(baskets, task.support, max_length=100)
-    rules = task.confidence and sum(1 for _ in efficient_apriori.generate_rules_apriori(levels, task.confidence - NUDGE, n))
-    return lambda: ([(names[list(codes)], count) for level in levels.values() for codes, count in level.items()], rules)
+    rules = task.confidence and sum(
+        1 for _ in efficient_apriori.generate_rules_apriori(levels, task.confidence - NUDGE, n)
+    )
+    return lambda: (
+        [(names[list(codes)], count) for level in levels.values() for codes, count in level.items()],
+        rules,
+    )
 
 
 MINERS = {

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from threading import Timer
 from time import perf_counter
 from typing import NamedTuple
 
@@ -107,7 +108,9 @@ def compare(workload, database):
     racing = [name for name in trials if name.startswith("sqlminer") or trials[name].seconds < max(1.4 * best, 2)]
     with prepared(workload, database) as task:
         rounds = [{name: timed(MINERS[name], task)[0] for name in racing} for _ in range(ROUNDS)]
-    seconds = {name: median(each[name] for each in rounds) if name in racing else trials[name].seconds for name in trials}
+    seconds = {
+        name: median(each[name] for each in rounds) if name in racing else trials[name].seconds for name in trials
+    }
     cells.update({name: f"{seconds[name]:.2f}{'' if name in racing else '*'}" for name in trials})
     fastest = min(native, key=seconds.get, default=None)
     itemsets, _, rules = answers["sqlminer"]
@@ -117,18 +120,31 @@ def compare(workload, database):
         "itemsets": f"{itemsets:,}" + (f" + {rules:,} rules" if rules else ""),
         **cells,
         "× fastest native": f"{seconds[fastest] / seconds['sqlminer']:.2f}" if fastest else "> 15",
-        "× mlxtend": f"{seconds['mlxtend'] / seconds['sqlminer']:.1f}" if "mlxtend" in seconds else cells["mlxtend"] and "> 15",
-        "peak GB: file / peer": f"{trials['sqlminer, file'].peak_gb:.1f} / {f'{trials[fastest].peak_gb:.1f}' if fastest else ''}",
+        "× mlxtend": f"{seconds['mlxtend'] / seconds['sqlminer']:.1f}"
+        if "mlxtend" in seconds
+        else cells["mlxtend"] and "> 15",
+        "peak GB: file / peer": " / ".join(
+            f"{trials[name].peak_gb:.1f}" for name in ("sqlminer, file", fastest) if name
+        ),
     }
 
 
 def compare_plans(workload, database):
     """The cost model's choice beside each way of counting that it could have chosen."""
     plans = {"chosen": Plan()} | {
-        f"{pairs}, {covers}": Plan(pairs, covers) for pairs in ("baskets", "covers") for covers in ("projected", "whole")
+        f"{pairs}, {covers}": Plan(pairs, covers)
+        for pairs in ("baskets", "covers")
+        for covers in ("projected", "whole")
     }
+    row = {"workload": workload.title}
     with prepared(workload, database) as task:
-        timed(sqlminer_in_memory, task)
-        return {"workload": workload.title} | {
-            name: f"{timed(sqlminer_in_memory, task, plan=plan)[0]:.2f}" for name, plan in plans.items()
-        }
+        patience = 0.5 + 2 * timed(sqlminer_in_memory, task)[0]
+        for name, plan in plans.items():
+            alarm = Timer(patience, task.connection.interrupt)
+            alarm.start()
+            try:
+                row[name] = f"{timed(sqlminer_in_memory, task, plan=plan)[0]:.2f}"
+            except KeyboardInterrupt:
+                row[name] = f"> {patience:.1f}"
+            alarm.cancel()
+    return row

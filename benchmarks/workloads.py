@@ -65,7 +65,9 @@ class Workload:
             draft.unlink(missing_ok=True)
             with duckdb.connect(draft) as connection:
                 connection.execute(data.UNIFORM)
-                connection.execute(f"CREATE TABLE orders AS {GENERATED.get(self.source) or self._read(connection)}").fetchall()
+                connection.execute(
+                    f"CREATE TABLE orders AS {GENERATED.get(self.source) or self._read(connection)}"
+                ).fetchall()
                 connection.execute("DROP SCHEMA IF EXISTS sqlminer CASCADE").fetchall()
             draft.rename(path)
         return path

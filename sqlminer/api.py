@@ -9,7 +9,7 @@ from sqlminer.arguments import Number, texts, whole
 from sqlminer.catalogue import Catalogue
 from sqlminer.engines import connect
 from sqlminer.engines.base import Engine
-from sqlminer.engines.duckdb import FileEngine
+from sqlminer.engines.duckdb_file import FileEngine
 from sqlminer.errors import UsageError
 from sqlminer.inputs import Layout, Reading
 from sqlminer.job import Job
@@ -69,7 +69,17 @@ def mine(
     if roll_up and not hierarchy:
         raise UsageError("--roll-up names a column of --hierarchy, so give that too.")
     settings = Settings.parse(
-        min_support, min_confidence, exclude, min_count=min_count, top_k=top_k, max_length=max_length, rules=rules, max_lhs=max_lhs, max_rhs=max_rhs, max_rows=max_rows, order=order
+        min_support,
+        min_confidence,
+        exclude,
+        min_count=min_count,
+        top_k=top_k,
+        max_length=max_length,
+        rules=rules,
+        max_lhs=max_lhs,
+        max_rhs=max_rhs,
+        max_rows=max_rows,
+        order=order,
     )
     reading = Reading(
         table=table,
@@ -87,11 +97,13 @@ def mine(
         ignore_case=ignore_case,
         bins=bins,
     )
-    hierarchy, labels = (side and os.fspath(side) for side in (hierarchy, labels))
+    hierarchy, labels = (os.fspath(side) if side else None for side in (hierarchy, labels))
     origin = locate(source, db, threads, memory_limit)
     try:
         with _closing_on_error(origin.target):
-            return Job(origin, reading, settings, schema, run, hierarchy, roll_up, labels, plan or Plan(), progress).run()
+            return Job(
+                origin, reading, settings, schema, run, hierarchy, roll_up, labels, plan or Plan(), progress
+            ).run()
     finally:
         if origin.database and not origin.in_place:
             origin.database.close()

@@ -6,7 +6,7 @@ Each carries a comment that says it is sqlminer's, and nothing without one is ev
 
 import re
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -76,7 +76,9 @@ class Catalogue:
         row = rows[0] if name is None else _named(rows, name)
         if row is None:
             names = [row["run"] for row in rows]
-            raise SqlminerError(f"There is no run {name!r}. The runs are: {', '.join(names)}.{did_you_mean(str(name), names)}")
+            raise SqlminerError(
+                f"There is no run {name!r}. The runs are: {', '.join(names)}.{did_you_mean(str(name), names)}"
+            )
         return Record.from_row(row)
 
     def choose_name(self, wanted: str | None, default: str, identity: str | None) -> str:
@@ -89,7 +91,9 @@ class Catalogue:
             row = _named(rows, name)
             foreign = [each.name for each in relations if is_view_of(name, each.name) and not _mark_of(each)]
             if wanted is not None and foreign:
-                raise SqlminerError(f"{self.schema}.{foreign[0]} is not sqlminer's to replace. Give another --run or --schema.")
+                raise SqlminerError(
+                    f"{self.schema}.{foreign[0]} is not sqlminer's to replace. Give another --run or --schema."
+                )
             if wanted is not None and row:
                 check_format(row)
             if wanted is not None or not (foreign or (row and not _same_source(row, identity))):
@@ -109,7 +113,10 @@ class Catalogue:
             self.engine.run(self.macros.create_schema(self._qualified_schema))
         if not any(relation.name.lower() == "runs" for relation in self.engine.relations(self.schema)):
             runs, mark = self.qualified("runs"), self.engine.dialect.literal(_CATALOGUE_MARK)
-            self.engine.run(self.engine.render("store/catalogue", runs=runs, mark=mark), self.macros.mark("TABLE", runs, mark))
+            self.engine.run(
+                self.engine.render("store/catalogue", runs=runs, mark=mark),
+                self.macros.mark("TABLE", runs, mark),
+            )
 
     def store(self, record: Record, queries: Mapping[str, str]) -> None:
         for table, query in queries.items():
@@ -135,14 +142,14 @@ class Catalogue:
         old = _named(self.rows(), record.name)
         try:
             self.store(record, queries)
-            self.switch(record, old and old["run"], datetime.now(UTC).replace(tzinfo=None))
+            self.switch(record, old["run"] if old else None, datetime.now(UTC).replace(tzinfo=None))
         except BaseException:
             if not self.engine.dialect.transactional:
                 with suppress(SqlminerError):
                     self._tidy(dropped=record.store)
             raise
         self.show(record, replace=True)
-        self._tidy(dropped=old and old["store"])
+        self._tidy(dropped=old["store"] if old else None)
 
     def drop(self, name: str) -> None:
         with self.engine.transaction():
@@ -152,31 +159,25 @@ class Catalogue:
             self._tidy(dropped=record.store)
 
     def _tidy(self, dropped: str | None) -> None:
-        """Drop the relations of `dropped` and of dead runs; finish the views of a run that died publishing."""
+        """Drop the relations of `dropped`, and those that no run points to any more."""
+        transactional = self.engine.dialect.transactional
         relations = self.engine.relations(self.schema)
         rows = self.rows(relations)
-        if any(row["format_version"] > FORMAT_VERSION for row in rows):
-            self._drop(self._relations_of(dropped))
-            return
-        live = {row["store"] for row in rows}
-        before = time.time() - _ABANDONED_AFTER_SECONDS
-
-        def is_dead(mark: _Mark | None) -> bool:
-            if mark is None or mark.store in live:
-                return False
-            return mark.store == dropped or self.engine.dialect.transactional or mark.made < before
-
-        shown = {each.name.lower(): _mark_of(each) for each in relations}
-        for record in map(Record.from_row, rows):
-            last_view = shown.get(f"{record.name}_candidates_{record.details.depth}".lower())
-            if not self.engine.dialect.transactional and (last_view is None or last_view.store != record.store):
-                if all(mark for name, mark in shown.items() if is_view_of(record.name, name)):
-                    self.show(record, replace=True)
-                    relations = self.engine.relations(self.schema)
-        self._drop(each for each in relations if is_dead(_mark_of(each)))
-
-    def _relations_of(self, store: str | None) -> list[Relation]:
-        return [each for each in self.engine.relations(self.schema) if (mark := _mark_of(each)) and mark.store == store]
+        understood = all(row["format_version"] <= FORMAT_VERSION for row in rows)
+        if understood and not transactional and (unfinished := _without_their_views(rows, relations)):
+            for record in unfinished:
+                self.show(record, replace=True)
+            relations = self.engine.relations(self.schema)
+        live, long_ago = {row["store"] for row in rows}, time.time() - _ABANDONED_AFTER_SECONDS
+        dead = [
+            relation
+            for relation in relations
+            if (mark := _mark_of(relation))
+            and mark.store not in live
+            and (mark.store == dropped or (understood and (transactional or mark.made < long_ago)))
+        ]
+        for relation in sorted(dead, key=lambda relation: relation.kind != "VIEW"):
+            self.engine.run(self.macros.drop(relation.kind, self.qualified(relation.name)))
 
     def _forget(self, name: str) -> None:
         self.engine.run(self.macros.forget_run(self.qualified("runs"), self.engine.dialect.literal(name)))
@@ -191,9 +192,17 @@ class Catalogue:
             self.engine.run(statement)
         self.engine.run(self.macros.mark(kind, relation, mark))
 
-    def _drop(self, relations: Iterable[Relation]) -> None:
-        for relation in sorted(relations, key=lambda relation: relation.kind != "VIEW"):
-            self.engine.run(self.macros.drop(relation.kind, self.qualified(relation.name)))
+
+def _without_their_views(rows: list[dict[str, Any]], relations: list[Relation]) -> list[Record]:
+    """The runs whose publishing stopped between the switch and the last view."""
+    marks = {relation.name.lower(): _mark_of(relation) for relation in relations}
+    unfinished = []
+    for record in map(Record.from_row, rows):
+        last = marks.get(f"{record.name}_candidates_{record.details.depth}".lower())
+        names_are_free = all(mark for name, mark in marks.items() if is_view_of(record.name, name))
+        if names_are_free and (last is None or last.store != record.store):
+            unfinished.append(record)
+    return unfinished
 
 
 def _named(rows: list[dict[str, Any]], name: str) -> dict[str, Any] | None:

@@ -3,6 +3,7 @@
 import io
 import re
 import shutil
+import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from html import escape
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sqlminer.result import Result
 
+UNLIMITED_WIDTH = 10_000
 # Control characters, and those that reorder text or break a line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # Left out of a narrow table, in this order, before item names are folded.
@@ -47,7 +49,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], width: int |
     from rich.text import Text
 
     rows = list(rows)
-    width = width or shutil.get_terminal_size((10_000, 0)).columns
+    width = width or (shutil.get_terminal_size().columns if sys.stdout.isatty() else UNLIMITED_WIDTH)
     cells = {name: [cell(row[i]) for row in rows] for i, name in enumerate(columns)}
     numeric = {name for i, name in enumerate(columns) if any(type(row[i]) in (int, float) for row in rows)}
     for name in _DISPENSABLE:
@@ -56,7 +58,10 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], width: int |
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 1, 0, 0))
     for name in cells:
         grid.add_column(
-            Text(printable(name)), justify="right" if name in numeric else "left", no_wrap=name in numeric, overflow="fold"
+            Text(printable(name)),
+            justify="right" if name in numeric else "left",
+            no_wrap=name in numeric,
+            overflow="fold",
         )
     for texts in zip(*cells.values(), strict=True):
         grid.add_row(*map(Text, texts))

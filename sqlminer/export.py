@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from sqlminer import display
 from sqlminer.arguments import one_of
-from sqlminer.engines.duckdb import is_duckdb_file
+from sqlminer.engines.duckdb_file import is_duckdb_file
 from sqlminer.errors import SqlminerError, UsageError
 
 if TYPE_CHECKING:
@@ -29,7 +29,9 @@ def format_for(path: Path, format: str | None) -> str:
 def check_target(path: Path, sources: Sequence[Path] = ()) -> None:
     """Refuse a file that cannot be written, or that holds data."""
     if path.is_dir() or not path.absolute().parent.is_dir():
-        raise SqlminerError(f"Cannot write {path}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}.")
+        raise SqlminerError(
+            f"Cannot write {path}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}."
+        )
     if is_duckdb_file(path) or is_duckdb_file(path.with_name(path.name.removesuffix(".wal"))):
         raise UsageError(f"{path} is a database, and is not overwritten. Give -o another file.")
     if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
@@ -65,7 +67,7 @@ def _streaming(stream: BinaryIO) -> Iterator[Path]:
         draft = Path(folder, "draft")
         yield draft
         with draft.open("rb") as file:
-            shutil.copyfileobj(file, stream, 1 << 20)
+            shutil.copyfileobj(file, stream)
         stream.flush()
 
 
@@ -78,7 +80,7 @@ def write(result: "Result", target: str | PathLike[str] | BinaryIO, format: str 
         destination = _streaming(target)
     with destination as draft:
         if format == "table":
-            draft.write_text(display.text(result, width=10_000) + "\n", encoding="utf-8")
+            draft.write_text(display.text(result, display.UNLIMITED_WIDTH) + "\n", encoding="utf-8")
         elif format in ("graphml", "pmml"):
             from sqlminer import interchange
 

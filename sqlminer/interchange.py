@@ -106,9 +106,7 @@ def _write_pmml(rules: _Rules, run: "StoredRun", file: TextIO, folder: Path) -> 
                 segments = [each for each in segments if each.value == rule["segment"]]
             if run.segmented and rule["segment"] != segments[0].value:
                 raise UsageError("A PMML model describes one set of transactions. Choose one with --segment.")
-            lhs, rhs = (
-                itemsets.setdefault(tuple(map(str, rule[side])), len(itemsets) + 1) for side in ("lhs", "rhs")
-            )
+            lhs, rhs = (itemsets.setdefault(tuple(map(str, rule[side])), len(itemsets) + 1) for side in ("lhs", "rhs"))
             confidence = min(confidence, rule["confidence"])
             # arules reads every other attribute as a measure, so a rule gets no id.
             waiting.write(
@@ -120,9 +118,7 @@ def _write_pmml(rules: _Rules, run: "StoredRun", file: TextIO, folder: Path) -> 
             version=__version__,
             name=_xml(" ".join([run.record.name, *[each.name for each in segments if each.name and count]])),
             transactions=sum(each.transactions for each in segments),
-            support=min(
-                1, min(((each.min_count or 0) / max(each.transactions, 1) for each in segments), default=0)
-            ),
+            support=min(1, min(((each.min_count or 0) / max(each.transactions, 1) for each in segments), default=0)),
             confidence=confidence,
             items=len(items),
             itemsets=len(itemsets),

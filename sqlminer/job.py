@@ -72,7 +72,9 @@ class Job:
 
     def _mine(self, work: Workspace, found: Transactions, sides: SideTables) -> Miner:
         engine = work.engine
-        sql = work.render("query/all", table=work.tables["transactions"]) if "transactions" in work.tables else found.sql
+        sql = (
+            work.render("query/all", table=work.tables["transactions"]) if "transactions" in work.tables else found.sql
+        )
         texts = [column.name for column in engine.columns(sql) if column.kind == "text"]
         source = Source(sql, found.tid, found.item, found.by, [name for name in found.tid if name in texts])
         if self.hierarchy:
@@ -111,7 +113,9 @@ class Job:
         keeps_rows = not self.origin.in_place or found.layout != "long"
         if keeps_rows:
             queries["transactions"] = work.render("query/all", table=work.tables["transactions"])
-        side_files = [str(Path(side).resolve()) for side in (self.hierarchy, self.labels) if side and Path(side).is_file()]
+        side_files = [
+            str(Path(side).resolve()) for side in (self.hierarchy, self.labels) if side and Path(side).is_file()
+        ]
         details = Details(
             source=replace(miner.steps.source, sql="" if keeps_rows else found.sql, lineage=None),
             tables=list(queries),

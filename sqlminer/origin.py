@@ -11,7 +11,8 @@ import duckdb
 
 from sqlminer.engines import connect, is_address
 from sqlminer.engines.base import Engine
-from sqlminer.engines.duckdb import DuckDBEngine, FileEngine, MemoryEngine
+from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
+from sqlminer.engines.duckdb_file import FileEngine, is_duckdb_file
 from sqlminer.errors import SqlminerError, UsageError
 
 UNNAMED = "baskets"
@@ -52,11 +53,13 @@ class Origin:
     def identity(self, *reading: object) -> str | None:
         """A digest that is equal for the same source, read in the same way. Data in memory has none."""
         if self.database is None:
-            where = self.path and str(self.path.resolve())
+            where = str(self.path.resolve()) if self.path else None
         elif self.in_place:
             where = "here"
         else:
-            where = str(self.database.path.resolve()) if isinstance(self.database, FileEngine) else self.database.location
+            where = (
+                str(self.database.path.resolve()) if isinstance(self.database, FileEngine) else self.database.location
+            )
         return where and hashlib.sha256(repr((where, reading)).encode()).hexdigest()[:16]
 
 
@@ -83,7 +86,7 @@ def locate(source: object, db: object, threads: int | None, memory_limit: str | 
 
 def _is_same(source: object, db: object) -> bool:
     if isinstance(source, str | os.PathLike) and isinstance(db, str | os.PathLike) and not is_address(source):
-        return Path(source).resolve() == Path(db).resolve()
+        return Path(source).resolve() == Path(db).resolve() and is_duckdb_file(Path(db))
     return source is db
 
 

@@ -47,7 +47,13 @@ class Record:
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> Self:
         check_format(row)
-        return cls(row["run"], row["store"], row["source"], Settings.from_json(row["settings"]), Details.from_json(row["details"]))
+        return cls(
+            row["run"],
+            row["store"],
+            row["source"],
+            Settings.from_json(row["settings"]),
+            Details.from_json(row["details"]),
+        )
 
     def table_name(self, table: str) -> str:
         return f"_{self.store}_{table}"

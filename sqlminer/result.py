@@ -124,8 +124,8 @@ class Result:
             __import__(package)
         except ImportError as error:
             raise SqlminerError(f"This needs {package}. Run: pip install {package}") from error
-        with self.in_duckdb() as (engine, sql), engine.translating(sql) as connection:
-            return convert(connection.sql(sql))
+        with self.in_duckdb() as (engine, sql):
+            return engine.call(sql, lambda connection: convert(connection.sql(sql)))
 
     def to_pandas(self) -> "pandas.DataFrame":
         return self._convert("pandas", lambda relation: relation.df())

@@ -212,7 +212,8 @@ class Run:
         for name in names:
             if name not in segments and name.lower() not in map(str.lower, runs):
                 raise SqlminerError(
-                    f"{name!r} is neither a run nor a segment of run {self.name!r}.{did_you_mean(name, segments + runs)}"
+                    f"{name!r} is neither a run nor a segment of run {self.name!r}."
+                    + did_you_mean(name, segments + runs)
                 )
         one, other = ((Run(self._catalogue, self._catalogue.find(name)).stored, segment) for name in names)
         return compare.compare(one, other, _share(min_confidence, "--min-confidence"), sort, limit)

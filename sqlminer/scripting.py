@@ -48,7 +48,15 @@ def script(
     """A script that mines and stores a run when the engine's own client runs it."""
     recorder = Recorder(DIALECTS[one_of({"postgresql": "postgres"}.get(engine, engine), list(DIALECTS), "--engine")])
     settings = Settings.parse(
-        min_support, min_confidence, exclude, min_count=min_count, max_length=max_length, rules=rules, max_lhs=max_lhs, max_rhs=max_rhs, order=order
+        min_support,
+        min_confidence,
+        exclude,
+        min_count=min_count,
+        max_length=max_length,
+        rules=rules,
+        max_lhs=max_lhs,
+        max_rhs=max_rhs,
+        order=order,
     )
     if not settings.has_threshold:
         raise UsageError("A script cannot choose a threshold. Give --min-support or --min-count.")
@@ -91,7 +99,9 @@ def _record_levels(recorder: Recorder, steps: Steps, max_length: int) -> None:
         lowest = f"(SELECT min(min_count) FROM {steps.work.tables['segments']} AS segments)"
         steps.work.create("level_2", steps.pairs_query(_STRIDE, lowest))
     for k in range(3, max_length + 1):
-        recorder.comment(f"Level {k}: join and prune; make bitmaps of the parents' transactions; count the bits they share.")
+        recorder.comment(
+            f"Level {k}: join and prune; make bitmaps of the parents' transactions; count the bits they share."
+        )
         steps.candidates(k)
         if k == 3:
             steps.projected_covers()

@@ -51,7 +51,9 @@ class Settings:
 
     def to_json(self) -> str:
         given = {name: value for name, value in asdict(self).items() if value not in (None, ())}
-        return json.dumps(given, default=lambda value: decimal_text(value) if isinstance(value, Fraction) else int(value))
+        return json.dumps(
+            given, default=lambda value: decimal_text(value) if isinstance(value, Fraction) else int(value)
+        )
 
     @classmethod
     def from_json(cls, text: str) -> Self:

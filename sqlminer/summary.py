@@ -17,7 +17,9 @@ def describe(run: StoredRun) -> str:
     totals = run.totals
     size = f"{counted(totals.transactions, 'transaction')}, {counted(totals.items, 'item')}"
     lines = [f"{run.record.source} ({run.record.details.how}): {size}", _threshold(run)]
-    levels = display.table(["level", "joined", "pruned", "frequent"], [(*level[:3], level.frequent) for level in run.levels])
+    levels = display.table(
+        ["level", "joined", "pruned", "frequent"], [(*level[:3], level.frequent) for level in run.levels]
+    )
     found = counted(totals.itemsets, "itemset")
     if totals.rules is not None:
         found += f", {counted(totals.rules, 'rule')} at confidence {decimal_text(run.settings.min_confidence)}"
@@ -41,12 +43,15 @@ def notes(run: StoredRun) -> list[str]:
         found.append(f"Left out {counted(without_tid, 'row')} with no tid.")
     if skipped := [each for each in run.segments if each.transactions and not each.min_count]:
         names = [f"{each.name} ({each.transactions:,})" for each in skipped]
-        found.append(f"Skipped {counted(len(skipped), 'segment')} as too small; --min-count sets the floor: {_list(names)}.")
+        found.append(
+            f"Skipped {counted(len(skipped), 'segment')} as too small; --min-count sets the floor: {_list(names)}."
+        )
     if run.settings.top_k or not run.settings.has_threshold:
         found += _chosen_threshold(run)
     if run.totals.rules == 0 and run.depth > 1:
         [(confidence,)] = run.ask("query/best_confidence", longest=1 + (run.settings.max_lhs or run.depth))
-        found.append(f"No rule is confident enough. The best would appear at --min-confidence {floor(confidence * 1000) / 1000 or confidence / 2:g}.")
+        rounded_down = floor(confidence * 1000) / 1000 or confidence / 2
+        found.append(f"No rule is confident enough. The best would appear at --min-confidence {rounded_down:g}.")
     return found
 
 

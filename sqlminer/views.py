@@ -31,5 +31,7 @@ def view_queries(engine: Engine, schema: str, record: Record) -> dict[str, str]:
             views[table] = engine.render("query/all", table=tables[table])
     for k in range(1, record.details.depth + 1):
         views[f"level_{k}"] = engine.render("query/level", tables=tables, segmented=segmented, k=k)
-        views[f"candidates_{k}"] = engine.render("query/candidates", tables=tables, segmented=segmented, k=k, prune=True)
+        views[f"candidates_{k}"] = engine.render(
+            "query/candidates", tables=tables, segmented=segmented, k=k, prune=True
+        )
     return {f"{record.name}_{suffix}": query for suffix, query in views.items()}

@@ -14,7 +14,12 @@ SHOP = ROOT / "fixtures" / "shop.csv"
 SQLMINER = [sys.executable, "-m", "sqlminer"]
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, max_examples=15, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=15,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

@@ -21,9 +21,7 @@ class Read(NamedTuple):
         found: dict[Any, set[Any]] = {}
         for row in self.rows:
             key = tuple(row[name] for name in self.transactions.tid)
-            found.setdefault(key if len(key) > 1 else key[0], set()).update(
-                {row[self.transactions.item]} - {None}
-            )
+            found.setdefault(key if len(key) > 1 else key[0], set()).update({row[self.transactions.item]} - {None})
         return found
 
     @property

@@ -40,9 +40,25 @@ def postgres_server(*settings):
                 shutil.chown(path, user)
 
         def run(program, *arguments):
-            subprocess.run([programs / program, "-D", "data", *arguments], cwd=folder, user=user, check=True, capture_output=True)
+            subprocess.run(
+                [programs / program, "-D", "data", *arguments],
+                cwd=folder,
+                user=user,
+                check=True,
+                capture_output=True,
+            )
 
-        run("initdb", "-U", "owner", "--pwfile=password", "--auth=scram-sha-256", "-E", "UTF8", "--locale=C", "--no-sync")
+        run(
+            "initdb",
+            "-U",
+            "owner",
+            "--pwfile=password",
+            "--auth=scram-sha-256",
+            "-E",
+            "UTF8",
+            "--locale=C",
+            "--no-sync",
+        )
         options = [f"port={port}", "listen_addresses=127.0.0.1", "unix_socket_directories=", *settings]
         run("pg_ctl", "start", "-w", "-l", "log", "-o", " ".join(f"-c {option}" for option in options))
         try:

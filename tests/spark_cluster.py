@@ -11,7 +11,9 @@ import sqlminer
 
 TRANSACTIONS = 200_000
 ORDERS = f"""
-    SELECT id AS tid, CASE WHEN slot = 0 AND id % 50 > 0 THEN 0 ELSE 1 + (id * id % 1009 + slot * slot * id % 13) % 12 END AS item
+    SELECT
+        id AS tid,
+        CASE WHEN slot = 0 AND id % 50 > 0 THEN 0 ELSE 1 + (id * id % 1009 + slot * slot * id % 13) % 12 END AS item
     FROM range({TRANSACTIONS}) AS baskets (id) CROSS JOIN range(4) AS slots (slot)
 """
 
@@ -29,7 +31,13 @@ with TemporaryDirectory() as folder:
         "spark.sql.adaptive.coalescePartitions.minPartitionSize": "32k",
     }
     # By name, the popular item comes first, so that nearly every transaction falls to its projection.
-    options = {"query": ORDERS, "min_support": 0.01, "max_length": 3, "order": "name", "plan": sqlminer.Plan("baskets", "projected")}
+    options = {
+        "query": ORDERS,
+        "min_support": 0.01,
+        "max_length": 3,
+        "order": "name",
+        "plan": sqlminer.Plan("baskets", "projected"),
+    }
     with spark_session("local-cluster[2,1,1024]", **settings) as spark:
         rules = sqlminer.mine(spark, **options).rules().fetch()
     events = [json.loads(line) for log in Path(folder).glob("app-*") for line in log.read_text().splitlines()]

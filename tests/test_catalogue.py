@@ -35,7 +35,10 @@ def test_replacing_and_dropping_leave_nothing_behind(every_engine):
     assert names(every_engine) == [table]
     assert len(every_engine.select(f"{table}_itemsets")) == 3
     shown = {name for name in every_engine.relations() if not name.startswith("_")}
-    assert shown == {"runs", *(f"{table}_{name}" for name in ("itemsets", "levels", "level_1", "candidates_1"))}
+    assert shown == {
+        "runs",
+        *(f"{table}_{name}" for name in ("itemsets", "levels", "level_1", "candidates_1")),
+    }
     with pytest.raises(SqlminerError, match="replaced or dropped"):
         first.rules().fetch()
 
@@ -114,9 +117,17 @@ def test_plain_duckdb_reads_a_renamed_or_attached_file(tmp_path, name):
     path = (tmp_path / "first.duckdb").rename(f"{name}.duckdb")
     with duckdb.connect() as connection:
         connection.execute(f"ATTACH '{path}' AS other (READ_ONLY)")
-        [(version,)] = connection.execute("SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name = 'other'").fetchall()
+        [(version,)] = connection.execute(
+            "SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name = 'other'"
+        ).fetchall()
         assert version.startswith("v1.")
-        for view, rows in (("itemsets", 13), ("levels", 4), ("level_2", 6), ("candidates_3", 6), ("transactions", 23)):
+        for view, rows in (
+            ("itemsets", 13),
+            ("levels", 4),
+            ("level_2", 6),
+            ("candidates_3", 6),
+            ("transactions", 23),
+        ):
             assert len(connection.execute(f"FROM other.sqlminer.baskets_{view}").fetchall()) == rows
     queries = sqlminer.open(path).sql(level=3, explore=True).split(";")[:-1]
     with duckdb.connect(path, read_only=True) as connection:

@@ -42,8 +42,14 @@ def test_nothing_frequent_is_no_error(cli):
 @pytest.mark.parametrize(
     ("command", "call"),
     [
-        ("rules --rhs butter --min-confidence 30% --non-redundant --measures phi,zhang", lambda run: run.rules(rhs="butter", min_confidence=0.3, non_redundant=True, measures=["phi", "zhang"])),
-        ("itemsets --maximal --contains jam --limit 3", lambda run: run.itemsets(maximal=True, contains="jam", limit=3)),
+        (
+            "rules --rhs butter --min-confidence 30% --non-redundant --measures phi,zhang",
+            lambda run: run.rules(rhs="butter", min_confidence=0.3, non_redundant=True, measures=["phi", "zhang"]),
+        ),
+        (
+            "itemsets --maximal --contains jam --limit 3",
+            lambda run: run.itemsets(maximal=True, contains="jam", limit=3),
+        ),
         ("levels", lambda run: run.levels()),
         ("levels 3 --pruned", lambda run: run.level(3, pruned=True)),
         ("why jam beer", lambda run: run.why("jam", "beer")),
@@ -54,7 +60,9 @@ def test_nothing_frequent_is_no_error(cli):
 )
 def test_commands_give_the_librarys_rows_and_never_write(cli, shop, command, call):
     name, *arguments = command.split()
-    expected = [{key: None if value == float("inf") else value for key, value in dict(row).items()} for row in call(shop)]
+    expected = [
+        {key: None if value == float("inf") else value for key, value in dict(row).items()} for row in call(shop)
+    ]
     before = Path("shop.duckdb").read_bytes()
     # A reader holds the file, so a command that opened it for writing would fail.
     with duckdb.connect("shop.duckdb", read_only=True):

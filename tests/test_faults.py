@@ -32,7 +32,12 @@ sqlminer.mine("lines.csv", db="shop.duckdb", run="orders", min_count=1)
 
 def state():
     with duckdb.connect("shop.duckdb", read_only=True) as connection:
-        queries = ["SELECT sum(hash(tid, item)) FROM orders", "FROM sqlminer.orders_itemsets ORDER BY ALL", "FROM sqlminer.runs", "SHOW ALL TABLES"]
+        queries = [
+            "SELECT sum(hash(tid, item)) FROM orders",
+            "FROM sqlminer.orders_itemsets ORDER BY ALL",
+            "FROM sqlminer.runs",
+            "SHOW ALL TABLES",
+        ]
         return [connection.execute(query).fetchall() for query in queries]
 
 
@@ -58,7 +63,9 @@ def test_an_interrupt_stops_a_statement_that_would_never_end(before, stop):
     assert state() == before
 
 
-@pytest.mark.parametrize(("text", "nth"), [("CREATE TEMP", 1), ("level_2", 1), ("CREATE TABLE", 3), ("VIEW", 5), ("COMMIT", 1)])
+@pytest.mark.parametrize(
+    ("text", "nth"), [("CREATE TEMP", 1), ("level_2", 1), ("CREATE TABLE", 3), ("VIEW", 5), ("COMMIT", 1)]
+)
 def test_a_kill_at_any_step_leaves_the_last_run_and_the_next_cleans_up(before, text, nth):
     Path("lines.csv").write_text("tid,item\n1,a\n1,b\n2,a\n")
     assert subprocess.run([sys.executable, "-c", DYING, text, str(nth)]).returncode == -signal.SIGKILL
@@ -85,11 +92,16 @@ def test_a_full_disk(cli, before):
 def test_a_read_only_file_can_be_asked_and_mined_into_another(before):
     Path("shop.duckdb").chmod(0o444)
     # Root may write anywhere, until it gives up that right.
-    command = ["setpriv", "--bounding-set=-dac_override", *SQLMINER] if Path("shop.duckdb").stat().st_uid == 0 else SQLMINER
+    command = (
+        ["setpriv", "--bounding-set=-dac_override", *SQLMINER] if Path("shop.duckdb").stat().st_uid == 0 else SQLMINER
+    )
     refused = subprocess.run([*command, "mine", "shop.duckdb"], capture_output=True, text=True)
     assert refused.returncode == 1
     assert "read-only" in refused.stderr
     assert "--db" in refused.stderr
-    for arguments in (["mine", "shop.duckdb", "--min-support", "10%", "--db", "other.duckdb"], ["itemsets", "shop.duckdb"]):
+    for arguments in (
+        ["mine", "shop.duckdb", "--min-support", "10%", "--db", "other.duckdb"],
+        ["itemsets", "shop.duckdb"],
+    ):
         assert subprocess.run([*command, *arguments], capture_output=True).returncode == 0
     assert state() == before

@@ -53,9 +53,7 @@ def test_several_tables_are_listed(shop):
     ],
 )
 def test_table_names(shop, created, asked):
-    shop.run(
-        "CREATE SCHEMA sales", "ATTACH ':memory:' AS other", f"CREATE {created} AS SELECT 9 AS tid, 8 AS item"
-    )
+    shop.run("CREATE SCHEMA sales", "ATTACH ':memory:' AS other", f"CREATE {created} AS SELECT 9 AS tid, 8 AS item")
     assert read(shop, table=asked).by_key == {9: {8}}
     assert shop.rows(f"FROM {find_table(shop, asked)}") == [(9, 8)]
 

@@ -38,9 +38,7 @@ SAVINGS = {
     "tabs": lambda text: text.replace(",", "\t"),
     "spaces round cells": lambda text: text.replace(",", " , ").replace("\n", " \n"),
     "quotes": lambda text: "".join('"' + line.replace(",", '","') + '"\n' for line in text.splitlines()),
-    "spaced quotes": lambda text: "".join(
-        '"' + line.replace(",", '" , "') + '"\n' for line in text.splitlines()
-    ),
+    "spaced quotes": lambda text: "".join('"' + line.replace(",", '" , "') + '"\n' for line in text.splitlines()),
     "a last separator": lambda text: text.replace("\n", ",\n"),
 }
 

@@ -14,9 +14,7 @@ AWKWARD = ['<a href="x">&amp;</a>', "]]>", "tab\tand\r\nline", "{name}", "crème
 
 
 def expected(rules):
-    return {
-        (tuple(map(str, r.lhs)), tuple(map(str, r.rhs))): (r.support, r.confidence, r.lift) for r in rules
-    }
+    return {(tuple(map(str, r.lhs)), tuple(map(str, r.rhs))): (r.support, r.confidence, r.lift) for r in rules}
 
 
 def graphml_rules(path):
@@ -44,8 +42,7 @@ def pmml_rules(path):
     model = pmml_model(path)
     items = {item.get("id"): item.get("value") for item in model.findall("Item", PMML)}
     sides = {
-        side.get("id"): tuple(items[ref.get("itemRef")] for ref in side)
-        for side in model.findall("Itemset", PMML)
+        side.get("id"): tuple(items[ref.get("itemRef")] for ref in side) for side in model.findall("Itemset", PMML)
     }
     rules = {
         (sides[rule.get("antecedent")], sides[rule.get("consequent")]): tuple(

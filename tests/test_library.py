@@ -36,7 +36,13 @@ def test_a_connection_is_left_as_it_was_found(duck, capsys, caplog):
 def test_inside_a_transaction_nothing_is_committed_or_harmed(duck):
     duck.connection.begin()
     table, before = duck.load_baskets(TEXTBOOK), settings(duck)
-    for slip in ({"where": "nope > 1"}, {"where": "tid >"}, {"item": "nope"}, {"threads": 1}, {"labels": "nope"}):
+    for slip in (
+        {"where": "nope > 1"},
+        {"where": "tid >"},
+        {"item": "nope"},
+        {"threads": 1},
+        {"labels": "nope"},
+    ):
         with pytest.raises(SqlminerError):
             duck.mine(table, min_count=2, **slip)
     with pytest.raises(SqlminerError):
@@ -118,7 +124,9 @@ def test_exports_read_back_without_loss():
     assert json.loads(Path("rules.json").read_text()) == expected
     assert list(map(json.loads, Path("rules.jsonl").read_text().splitlines())) == expected
     assert duckdb.sql("FROM 'rules.parquet'").fetchall() == run.rules().fetch()
-    assert [json.loads(row["lhs"]) for row in csv.DictReader(io.StringIO(stream.getvalue().decode()))] == [row["lhs"] for row in expected]
+    assert [json.loads(row["lhs"]) for row in csv.DictReader(io.StringIO(stream.getvalue().decode()))] == [
+        row["lhs"] for row in expected
+    ]
     run.rules(min_lift=9).write("none.json")
     assert json.loads(Path("none.json").read_text()) == []
 
@@ -133,7 +141,18 @@ def test_a_failed_export_leaves_the_old_file():
 
 @pytest.mark.parametrize(
     "slip",
-    [{"min_support": 0}, {"min_support": "-1"}, {"min_support": "nan"}, {"min_support": "1e999999999"}, {"min_confidence": 2}, {"min_count": 0}, {"min_count": 1.5}, {"order": "size"}, {"roll_up": "aisle"}, {"run": ""}],
+    [
+        {"min_support": 0},
+        {"min_support": "-1"},
+        {"min_support": "nan"},
+        {"min_support": "1e999999999"},
+        {"min_confidence": 2},
+        {"min_count": 0},
+        {"min_count": 1.5},
+        {"order": "size"},
+        {"roll_up": "aisle"},
+        {"run": ""},
+    ],
     ids=str,
 )
 def test_wrong_arguments(slip):
@@ -155,4 +174,9 @@ for call in (run.rules().to_pandas, lambda: sqlminer.open("postgresql://localhos
         print(str(error).rpartition(": ")[2])
 """
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert printed.splitlines() == ["13", "pip install pandas", "pip install '.[postgres]'", "pip install '.[report]'"]
+    assert printed.splitlines() == [
+        "13",
+        "pip install pandas",
+        "pip install '.[postgres]'",
+        "pip install '.[report]'",
+    ]

@@ -22,13 +22,23 @@ SIZES = [1, 5, 63, 64, 65, 127, 128, 129, 511, 512, 513, 1400]
 
 
 def test_textbook(every_engine):
-    run = every_engine.mine(every_engine.load_baskets(TEXTBOOK), min_count=2, min_confidence=0.7, order="name", run="book")
+    run = every_engine.mine(
+        every_engine.load_baskets(TEXTBOOK), min_count=2, min_confidence=0.7, order="name", run="book"
+    )
     rules = rules_of(run.rules())
     assert itemsets_of(run.itemsets()) == oracle.frequent(TEXTBOOK, 2)
     assert (len(run.itemsets()), len(rules)) == (13, 6)
     assert rules[frozenset({5}), frozenset({1, 2})] == 2
-    assert [row[:5] for row in run.levels().fetch()] == [(1, 5, 0, 5, 5), (2, 10, 0, 10, 6), (3, 6, 4, 2, 2), (4, 1, 1, 0, 0)]
-    assert sorted(every_engine.select("book_level_3", "item_1, item_2, item_3, count")) == [(1, 2, 3, 2), (1, 2, 5, 2)]
+    assert [row[:5] for row in run.levels().fetch()] == [
+        (1, 5, 0, 5, 5),
+        (2, 10, 0, 10, 6),
+        (3, 6, 4, 2, 2),
+        (4, 1, 1, 0, 0),
+    ]
+    assert sorted(every_engine.select("book_level_3", "item_1, item_2, item_3, count")) == [
+        (1, 2, 3, 2),
+        (1, 2, 5, 2),
+    ]
     assert sorted(every_engine.select("book_candidates_3")) == [
         (1, 2, 3, False, None),
         (1, 2, 5, False, None),
@@ -42,7 +52,12 @@ def test_textbook(every_engine):
 
 
 @pytest.mark.parametrize("plan", PLANS, ids=str)
-@given(seed=st.integers(0, 10**6), size=st.sampled_from(SIZES), percent=st.integers(1, 30), confidence=st.integers(0, 10))
+@given(
+    seed=st.integers(0, 10**6),
+    size=st.sampled_from(SIZES),
+    percent=st.integers(1, 30),
+    confidence=st.integers(0, 10),
+)
 def test_each_counting_path(plan, seed, size, percent, confidence):
     baskets = [*random_baskets(seed, size - 1), [0, 1, 2]]
     with sqlminer.mine(baskets, min_support=f"{percent}%", min_confidence=confidence / 10, plan=plan) as run:
@@ -51,7 +66,11 @@ def test_each_counting_path(plan, seed, size, percent, confidence):
         assert rules_of(run.rules()) == oracle.rules(expected, confidence / 10)
 
 
-@given(baskets=st.lists(st.lists(st.integers(0, 6), min_size=1), min_size=1, max_size=12), min_count=st.integers(1, 3), order=st.sampled_from(["name", "frequency"]))
+@given(
+    baskets=st.lists(st.lists(st.integers(0, 6), min_size=1), min_size=1, max_size=12),
+    min_count=st.integers(1, 3),
+    order=st.sampled_from(["name", "frequency"]),
+)
 def test_levels_agree_with_their_views(baskets, min_count, order):
     with sqlminer.mine(baskets, min_count=min_count, order=order) as run:
         expected = oracle.frequent(baskets, min_count)
@@ -77,7 +96,15 @@ def test_both_ways_of_counting_on_each_engine(every_engine, plan):
 
 @pytest.mark.parametrize(
     ("support", "n", "count"),
-    [(0.28, 25, 7), (0.07, 100, 7), ("7%", 100, 7), (1 / 3, 3, 1), ("0.33333333333333333334", 3, 2), (1, 4, 4), (1e-20, 4, 1)],
+    [
+        (0.28, 25, 7),
+        (0.07, 100, 7),
+        ("7%", 100, 7),
+        (1 / 3, 3, 1),
+        ("0.33333333333333333334", 3, 2),
+        (1, 4, 4),
+        (1e-20, 4, 1),
+    ],
 )
 def test_support_is_exact(quick_engine, support, n, count):
     assert quick_engine.mine(quick_engine.load_baskets([[1]] * n), min_support=support).min_count == count
@@ -119,10 +146,23 @@ def test_limits_on_the_sides(max_lhs, max_rhs):
     assert rules_of(run.rules(max_lhs=9, max_rhs=9)) == everything
 
 
-@pytest.mark.parametrize("kind", ["DATE '2027-01-01' + {}::INT", "{}::DECIMAL(9, 2)", "{}::DOUBLE", "{}::HUGEINT", "{}::UTINYINT", "md5({}::TEXT)::UUID"])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "DATE '2027-01-01' + {}::INT",
+        "{}::DECIMAL(9, 2)",
+        "{}::DOUBLE",
+        "{}::HUGEINT",
+        "{}::UTINYINT",
+        "md5({}::TEXT)::UUID",
+    ],
+)
 def test_items_and_tids_keep_their_types(duck, kind):
     table = duck.load_baskets(TEXTBOOK)
-    duck.engine.run(f"CREATE TABLE typed AS SELECT {kind.format('tid')} AS day, tid % 2 AS till, {kind.format('item')} AS item FROM {table}")
+    duck.engine.run(
+        "CREATE TABLE typed AS "
+        f"SELECT {kind.format('tid')} AS day, tid % 2 AS till, {kind.format('item')} AS item FROM {table}"
+    )
     baskets = [items for (items,) in duck.engine.rows("SELECT list(item) FROM typed GROUP BY day")]
     assert itemsets_of(duck.mine("typed", tid=["day", "till"], min_count=2).itemsets()) == oracle.frequent(baskets, 2)
 

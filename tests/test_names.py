@@ -10,7 +10,12 @@ import sqlminer
 from sqlminer import Plan, SqlminerError
 
 # An item and its aisle are both called sausage; tea has no place in the hierarchy.
-SHELVES = [("sausage", "sausage", "meat"), ("salami", "sausage", "meat"), ("beef", "red", "meat"), ("milk", "dairy", "fresh")]
+SHELVES = [
+    ("sausage", "sausage", "meat"),
+    ("salami", "sausage", "meat"),
+    ("beef", "red", "meat"),
+    ("milk", "dairy", "fresh"),
+]
 NAMES = ["sausage", "salami", "beef", "milk", "tea"]
 BASKETS = [[NAMES[item] for item in basket] for basket in random_baskets(1, 80, items=5)]
 CHAINS = {item: {item, f"aisle={aisle}", f"department={department}"} for item, aisle, department in SHELVES}
@@ -34,7 +39,8 @@ def test_hierarchy_and_labels_on_every_engine(every_engine):
     labels = every_engine.load([("milk", "Milk 1 l")], ("code", "name"))
     run = every_engine.mine(every_engine.load_baskets(BASKETS), min_count=15, hierarchy=hierarchy_file(), labels=labels)
     assert itemsets_of(run.itemsets()) == {
-        frozenset("Milk 1 l" if name == "milk" else name for name in itemset): count for itemset, count in across_levels().items()
+        frozenset("Milk 1 l" if name == "milk" else name for name in itemset): count
+        for itemset, count in across_levels().items()
     }
     assert run.why("salami", "department=meat").fetch()[0].verdict == "hierarchy"
 
@@ -61,9 +67,23 @@ def test_a_hierarchy_of_other_items_is_refused():
 
 
 def test_labels_take_the_commonest_name_and_keep_codes_apart(quick_engine):
-    rows = [(1, 10, "tea"), (2, 10, "tea "), (3, 10, "damaged"), (1, 20, "mug"), (2, 30, "mug"), (3, 40, None)]
-    run = quick_engine.mine(quick_engine.load(rows, ("tid", "item", "title")), min_count=1, max_length=1, labels="title")
-    assert {row.items[0]: row.count for row in run.itemsets()} == {"tea": 3, "mug (20)": 1, "mug (30)": 1, "40": 1}
+    rows = [
+        (1, 10, "tea"),
+        (2, 10, "tea "),
+        (3, 10, "damaged"),
+        (1, 20, "mug"),
+        (2, 30, "mug"),
+        (3, 40, None),
+    ]
+    run = quick_engine.mine(
+        quick_engine.load(rows, ("tid", "item", "title")), min_count=1, max_length=1, labels="title"
+    )
+    assert {row.items[0]: row.count for row in run.itemsets()} == {
+        "tea": 3,
+        "mug (20)": 1,
+        "mug (30)": 1,
+        "40": 1,
+    }
     assert run.baskets(10).fetch() == run.baskets("tea").fetch()
 
 

@@ -33,17 +33,24 @@ def test_a_role_needs_only_select_and_create_and_a_reader_less(postgres, postgre
     postgres.engine.run(
         f"CREATE ROLE miner LOGIN PASSWORD '{PASSWORD}'; CREATE ROLE reader LOGIN PASSWORD '{PASSWORD}'",
         "REVOKE TEMPORARY ON DATABASE postgres FROM PUBLIC; ALTER ROLE reader SET default_transaction_read_only = on",
-        f"CREATE SCHEMA {schema}; GRANT USAGE, CREATE ON SCHEMA {schema} TO miner; GRANT SELECT ON {table} TO miner, reader",
+        f"CREATE SCHEMA {schema}; GRANT USAGE, CREATE ON SCHEMA {schema} TO miner",
+        f"GRANT SELECT ON {table} TO miner, reader",
     )
     miner, reader = (postgres_url.replace("owner", role) for role in ("miner", "reader"))
     assert "--db FILE" in cli("mine", reader, "--table", table, code=1).stderr
     mined = cli("mine", miner, "--table", table, "--min-count", "2", "--schema", schema)
     copied = cli("mine", reader, "--table", table, "--min-count", "2", "--db", "copy.duckdb")
-    postgres.engine.run(f"GRANT USAGE ON SCHEMA {schema} TO reader; GRANT SELECT ON ALL TABLES IN SCHEMA {schema} TO reader")
+    postgres.engine.run(
+        f"GRANT USAGE ON SCHEMA {schema} TO reader; GRANT SELECT ON ALL TABLES IN SCHEMA {schema} TO reader"
+    )
     question = ["--min-confidence", "0.1", "--non-redundant", "--format", "csv"]
     assert cli("rules", reader, "--schema", schema, *question).stdout == cli("rules", "copy.duckdb", *question).stdout
 
-    stored = [postgres.select("runs"), sqlminer.open("copy.duckdb").stored.record, cli("sql", reader, "--schema", schema).stdout]
+    stored = [
+        postgres.select("runs"),
+        sqlminer.open("copy.duckdb").stored.record,
+        cli("sql", reader, "--schema", schema).stdout,
+    ]
     assert PASSWORD not in repr([mined.stderr, copied.stderr, stored])
 
 
@@ -56,7 +63,13 @@ def test_a_password_is_never_repeated(postgres_url, cli, password):
 
 def test_libpq_variables_and_a_server_that_is_not_there(postgres, cli):
     info = postgres.connection.info
-    variables = {"PGHOST": info.host, "PGPORT": str(info.port), "PGUSER": "owner", "PGPASSWORD": PASSWORD, "PGDATABASE": "postgres"}
+    variables = {
+        "PGHOST": info.host,
+        "PGPORT": str(info.port),
+        "PGUSER": "owner",
+        "PGPASSWORD": PASSWORD,
+        "PGDATABASE": "postgres",
+    }
     assert json.loads(cli("runs", "postgresql://", "--format", "json", env=os.environ | variables).stdout) == []
     assert "Cannot connect" in cli("runs", f"postgresql://127.0.0.1:{free_port()}/x", code=1).stderr
 
@@ -79,13 +92,24 @@ def test_the_callers_transaction_and_settings_are_as_they_were(postgres, postgre
 
 
 def test_two_runs_at_once_each_see_one_snapshot(postgres, postgres_url):
-    table, both_mining = postgres.load_baskets(TEXTBOOK), Barrier(2, action=lambda: postgres.engine.run(f"DELETE FROM {table}"))
+    table, both_mining = (
+        postgres.load_baskets(TEXTBOOK),
+        Barrier(2, action=lambda: postgres.engine.run(f"DELETE FROM {table}")),
+    )
 
     def mine(where):
         def progress(level):
             both_mining.wait(timeout=60)
 
-        return sqlminer.mine(postgres_url, table=table, where=where, min_count=2, max_length=2, schema=postgres.schema, progress=progress)
+        return sqlminer.mine(
+            postgres_url,
+            table=table,
+            where=where,
+            min_count=2,
+            max_length=2,
+            schema=postgres.schema,
+            progress=progress,
+        )
 
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(mine, ["tid >= 0", "tid > -1"]))
@@ -122,7 +146,9 @@ def test_a_fault_ends_the_statement_and_leaves_the_last_run(postgres, postgres_u
 def test_mining_again_keeps_the_views_that_others_built(postgres):
     table = postgres.load_baskets(TEXTBOOK)
     postgres.mine(table, min_count=2)
-    postgres.engine.run(f"CREATE VIEW {postgres.schema}.dashboard AS SELECT count(*) FROM {postgres.schema}.{table}_itemsets")
+    postgres.engine.run(
+        f"CREATE VIEW {postgres.schema}.dashboard AS SELECT count(*) FROM {postgres.schema}.{table}_itemsets"
+    )
     postgres.mine(table, min_count=3)
     assert postgres.select("dashboard") == [(6,)]
 

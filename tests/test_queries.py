@@ -62,7 +62,9 @@ def test_measures(baskets, confidence):
 def test_non_redundant(baskets, confidence):
     counts, run = oracle.frequent(baskets, 1), sqlminer.mine(baskets, min_count=1, min_confidence=confidence)
     result = run.rules(non_redundant=True)
-    assert set(rules_of(result)) == {rule for rule in oracle.rules(counts, confidence) if oracle.improvement(counts, *rule) > 0}
+    assert set(rules_of(result)) == {
+        rule for rule in oracle.rules(counts, confidence) if oracle.improvement(counts, *rule) > 0
+    }
     assert run.top_rules(3).fetch() == result.fetch()[:3]
 
 
@@ -99,10 +101,18 @@ def test_fisher_with_millions_of_transactions(duck, both):
     assert rule.fisher_p == pytest.approx(tail, rel=1e-6)
 
 
-@given(st.integers(0, 10**6), st.sets(st.integers(0, 4), max_size=2), st.sets(st.integers(0, 4), max_size=2), st.booleans())
+@given(
+    st.integers(0, 10**6),
+    st.sets(st.integers(0, 4), max_size=2),
+    st.sets(st.integers(0, 4), max_size=2),
+    st.booleans(),
+)
 def test_constraints(seed, lhs, rhs, stored):
     baskets = [*random_baskets(seed, 60, items=6), range(6)]
-    counts, run = oracle.frequent(baskets, 2), sqlminer.mine(baskets, min_count=2, min_confidence=0.1, rules=stored)
+    counts, run = (
+        oracle.frequent(baskets, 2),
+        sqlminer.mine(baskets, min_count=2, min_confidence=0.1, rules=stored),
+    )
     assert set(rules_of(run.rules(lhs=lhs, rhs=rhs, max_rhs=2, min_lift=1.25, min_support="3/61"))) == {
         (a, b)
         for (a, b), count in oracle.rules(counts, 0.1).items()
@@ -130,7 +140,10 @@ def test_why_and_baskets(baskets, items):
     holders = [sorted(set(basket)) for basket in baskets if items <= set(basket)]
     [answer] = run.why(items).fetch()
     if all(subset in counts for subset in oracle.subsets(items, longest=len(items) - 1)):
-        assert (answer.verdict, answer.count) == ("frequent" if len(holders) >= 3 else "infrequent", len(holders))
+        assert (answer.verdict, answer.count) == (
+            "frequent" if len(holders) >= 3 else "infrequent",
+            len(holders),
+        )
     else:
         assert answer.verdict == "pruned"
         assert frozenset(answer.subset) < items
@@ -158,7 +171,9 @@ def test_every_question_on_every_engine(every_engine):
     carts = [["i3"], ["i1", "i2"], ["unknown"]]
     scored = run.recommend(table=every_engine.load_baskets(carts), top=9).fetch()
     assert {(row.tid, row.item): row.confidence for row in scored} == {
-        (tid, item): best for tid, cart in enumerate(carts) for item, best in best_suggestions(counts, cart, 0.5).items()
+        (tid, item): best
+        for tid, cart in enumerate(carts)
+        for item, best in best_suggestions(counts, cart, 0.5).items()
     }
     assert run.rules().to_arrow().to_pylist() == [dict(row) for row in run.rules().fetch()]
     assert f"of {len(counts)} itemsets" in repr(run.itemsets(limit=2))

@@ -88,9 +88,7 @@ def test_too_many_rules_leave_a_stated_top_share(monkeypatch):
     assert held.items() <= every.items()
     assert any(redundant for _, redundant in held.values())
     for sort in ("lift", "count"):
-        assert {
-            (tuple(rule.lhs), tuple(rule.rhs)) for rule in run.rules(sort=sort, limit=150).fetch()
-        } <= held.keys()
+        assert {(tuple(rule.lhs), tuple(rule.rhs)) for rule in run.rules(sort=sort, limit=150).fetch()} <= held.keys()
 
 
 def test_long_names_do_not_make_the_page_too_large():
@@ -103,9 +101,7 @@ def test_long_names_do_not_make_the_page_too_large():
 def test_many_segments_leave_the_largest(duck, monkeypatch):
     monkeypatch.setattr(report_page, "MAX_SEGMENTS", 2)
     sizes = {"tiny": 1, "small": 10, "large": 30, None: 20}
-    rows = [
-        (f"{store}{i}", item, store) for store, size in sizes.items() for i in range(size) for item in "ab"
-    ]
+    rows = [(f"{store}{i}", item, store) for store, size in sizes.items() for i in range(size) for item in "ab"]
     html = report(duck.mine(duck.load(rows, ("tid", "item", "store")), by="store", min_support=0.5))
     assert [part["name"] for part in data(html)["parts"]] == ["large", "(blank)"]
     assert "the 2 largest of 3 segments" in words(html)
@@ -198,9 +194,7 @@ def test_the_page_draws_everything_at_any_width(visit):
         "#pairs image",
     ):
         assert page.locator(drawn).count()
-    assert plotted(page, "items", "x") == [
-        row.support for row in run.itemsets(max_length=1, limit=15).fetch()
-    ]
+    assert plotted(page, "items", "x") == [row.support for row in run.itemsets(max_length=1, limit=15).fetch()]
     page.locator("summary").nth(2).click()
     assert page.locator("details[open] pre").inner_text().strip() == run.sql(level=3)
     page.set_viewport_size({"width": 360, "height": 700})
@@ -262,9 +256,7 @@ def test_the_picker_changes_the_segment(visit):
 def test_names_stay_text(visit, duck):
     choose = random.Random(1)
     rows = [(tid, item, MARKUP[0]) for tid in range(20) for item in choose.sample(MARKUP, 4)]
-    page = visit(
-        duck.mine(duck.load(rows, ("tid", "item", MARKUP[1])), by=MARKUP[1], min_count=2, max_length=2)
-    )
+    page = visit(duck.mine(duck.load(rows, ("tid", "item", MARKUP[1])), by=MARKUP[1], min_count=2, max_length=2))
     assert set(column(page, 1)) <= set(MARKUP)
     assert set(page.locator("#items .ytick").all_text_contents()) == set(MARKUP)
     assert "<b>&lt;</b>" in page.locator("#network .textpoint").all_text_contents()

@@ -27,7 +27,14 @@ def execute(quick_engine, request):
         name = quick_engine.engine.dialect.name
         Path("mine.sql").write_text(sqlminer.script(engine=name, schema=quick_engine.schema, **options))
         if name == "postgres":
-            client = [postgres_programs() / "psql", request.getfixturevalue("postgres_url"), "-v", "ON_ERROR_STOP=1", "-f", "mine.sql"]
+            client = [
+                postgres_programs() / "psql",
+                request.getfixturevalue("postgres_url"),
+                "-v",
+                "ON_ERROR_STOP=1",
+                "-f",
+                "mine.sql",
+            ]
             return subprocess.run(client, capture_output=True, text=True).stderr
         try:
             with quick_engine.connection.cursor() as cursor:
@@ -63,7 +70,9 @@ def test_a_script_replaces_no_one_elses_view(quick_engine, execute):
 
 
 def test_spark_sql_runs_a_script(java_and_pyspark, cli):
-    Path("orders.json").write_text("\n".join(f'{{"tid": {tid}, "item": {"null" if item is None else item}}}' for tid, item in lines(BASKETS)))
+    Path("orders.json").write_text(
+        "\n".join(f'{{"tid": {tid}, "item": {"null" if item is None else item}}}' for tid, item in lines(BASKETS))
+    )
     options = ["--engine", "spark", "--table", "orders", "--min-count", "6"]
     scripts = [cli("script", *options, "--max-length", length).stdout for length in (1, 4)]
     Path("mine.sql").write_text(
@@ -71,8 +80,21 @@ def test_spark_sql_runs_a_script(java_and_pyspark, cli):
         "INSERT OVERWRITE DIRECTORY 'rules' USING parquet SELECT * FROM sqlminer.orders_rules;\n"
     )
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    client = [shutil.which("spark-sql", path=path), "--master", "local[2]", "--conf", "spark.ui.enabled=false", "--conf", "spark.sql.shuffle.partitions=2"]
-    done = subprocess.run([*client, "-f", "mine.sql"], capture_output=True, text=True, env=os.environ | {"PATH": path, "SPARK_LOCAL_IP": "127.0.0.1"})
+    client = [
+        shutil.which("spark-sql", path=path),
+        "--master",
+        "local[2]",
+        "--conf",
+        "spark.ui.enabled=false",
+        "--conf",
+        "spark.sql.shuffle.partitions=2",
+    ]
+    done = subprocess.run(
+        [*client, "-f", "mine.sql"],
+        capture_output=True,
+        text=True,
+        env=os.environ | {"PATH": path, "SPARK_LOCAL_IP": "127.0.0.1"},
+    )
     assert done.returncode == 0, done.stderr[-3000:]
     found = duckdb.sql("SELECT lhs, rhs, count FROM 'rules/*.parquet'").fetchall()
     assert {(frozenset(lhs), frozenset(rhs)): count for lhs, rhs, count in found} == oracle.rules(EXPECTED, 0.5)

@@ -25,7 +25,11 @@ def load(warehouse):
 
 def test_each_segment_is_mined_against_its_own_n_and_compared(every_engine):
     run = every_engine.mine(load(every_engine), by="store", min_support=0.1)
-    counts = {store: oracle.frequent(STORES[store], ceil(Fraction(len(STORES[store]), 10))) for store in STORES if store != "kiosk"}
+    counts = {
+        store: oracle.frequent(STORES[store], ceil(Fraction(len(STORES[store]), 10)))
+        for store in STORES
+        if store != "kiosk"
+    }
     assert {(row.segment, frozenset(row.items)): row.count for row in run.itemsets().fetch()} == {
         (store, itemset): count for store in counts for itemset, count in counts[store].items()
     }
@@ -40,7 +44,9 @@ def test_each_segment_is_mined_against_its_own_n_and_compared(every_engine):
         count = 0 if 5 in items else counts["south"].get(items)
         assert (row.count_a, row.count_b) == (counts["north"].get(items), count)
         assert row.status_b == {0: "never", None: "not frequent"}.get(count, "frequent")
-        true_gap = sum(sign * sum(items <= set(b) for b in STORES[s]) / len(STORES[s]) for s, sign in (("north", 1), ("south", -1)))
+        true_gap = sum(
+            sign * sum(items <= set(b) for b in STORES[s]) / len(STORES[s]) for s, sign in (("north", 1), ("south", -1))
+        )
         assert abs(row.support_gap) <= abs(true_gap) + 1e-12
     assert {"never", "frequent"} <= {row.status_b for row in rows}
     assert [abs(row.support_gap) for row in rows] == sorted((abs(row.support_gap) for row in rows), reverse=True)
@@ -54,7 +60,11 @@ def test_min_count_sets_the_floor(quick_engine, plan):
         assert itemsets_of(run.itemsets(segment=store)) == counts
         assert rules_of(run.rules(segment=store, min_confidence=0.2)) == oracle.rules(counts, 0.2)
     assert not run.itemsets(segment="kiosk").fetch()
-    assert [row.segment for row in run.why(0, 1).fetch() if row.verdict == "frequent"] == ["north", "south", None]
+    assert [row.segment for row in run.why(0, 1).fetch() if row.verdict == "frequent"] == [
+        "north",
+        "south",
+        None,
+    ]
     assert {row.segment for row in run.baskets(5).fetch()} == {"north", "kiosk"}
     assert {row.segment for row in run.recommend(3).fetch()} == {"north", "south", None}
 

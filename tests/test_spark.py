@@ -23,7 +23,17 @@ def url(spark):
 
 def test_connect(spark, url, cli):
     table, schema = spark.load_baskets(TEXTBOOK), ["--schema", spark.schema]
-    done = cli("mine", f"{url}/;x-key=s3cret", "--table", table, "--min-count", "2", "--min-confidence", "0.7", *schema)
+    done = cli(
+        "mine",
+        f"{url}/;x-key=s3cret",
+        "--table",
+        table,
+        "--min-count",
+        "2",
+        "--min-confidence",
+        "0.7",
+        *schema,
+    )
     assert "13 itemsets, 6 rules" in done.stderr
     assert "s3cret" not in done.stderr
     assert len(json.loads(cli("rules", url, *schema, "--format", "json").stdout)) == 6
@@ -64,7 +74,11 @@ def test_a_run_that_dies_publishing_is_finished_and_old_leftovers_go(spark, monk
             spark.mine(table, min_count=3, run="main", **small)
     assert len(spark.select("main_itemsets")) == 5
 
-    comments = {"dead": "sqlminer run 0000dead 1", "busy": f"sqlminer run 0000b0b0 {int(time.time())}", "theirs": "hello"}
+    comments = {
+        "dead": "sqlminer run 0000dead 1",
+        "busy": f"sqlminer run 0000b0b0 {int(time.time())}",
+        "theirs": "hello",
+    }
     for name, comment in comments.items():
         spark.engine.run(f"CREATE TABLE {spark.schema}.{name} (x INT) USING parquet COMMENT '{comment}'")
     spark.mine(table, min_count=2, run="other", **small)

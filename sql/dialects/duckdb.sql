@@ -6,7 +6,7 @@
 
 {% macro bit(position) %}(1::UBIGINT << ({{ position }})::UBIGINT){% endmacro %}
 {% macro popcount(word) %}bit_count({{ word }})::SMALLINT{% endmacro %}
-{# An id and a code. A join on one integer is a quarter faster. #}
+{# Ids and codes stay below 2^31. A join on one integer is a quarter faster. #}
 {% macro same_pair(a, b) %}{{ a[0] }} * 2147483648 + {{ a[1] }} = {{ b[0] }} * 2147483648 + {{ b[1] }}{% endmacro %}
 {# Changes no value. It tells the optimizer the range, so that GROUP BY can count in a plain array. #}
 {% macro bounded(value, limit) -%}

@@ -10,6 +10,7 @@
 {% macro row_id(by=none) %}(monotonically_increasing_id() + 1){% endmacro %}
 {% macro grouped_by(by) %}SORT BY {{ by }}{% endmacro %}
 
+{% macro shift_right(value, bits) %}shiftright({{ value }}, {{ bits }}){% endmacro %}
 {% macro bit(position) %}shiftleft(1L, CAST({{ position }} AS INT)){% endmacro %}
 
 {% macro array(values) %}array({{ values | join(', ') }}){% endmacro %}

@@ -18,6 +18,7 @@
 
 {# 64-bit words, and keys #}
 {% macro bit(position) %}(CAST(1 AS BIGINT) << CAST({{ position }} AS INTEGER)){% endmacro %}
+{% macro shift_right(value, bits) %}({{ value }} >> {{ bits }}){% endmacro %}
 {% macro popcount(word) %}bit_count({{ word }}){% endmacro %}
 {% macro same_pair(a, b) %}{{ a[0] }} = {{ b[0] }} AND {{ a[1] }} = {{ b[1] }}{% endmacro %}
 {% macro bounded(value, limit) %}{{ value }}{% endmacro %}

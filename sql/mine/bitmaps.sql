@@ -8,16 +8,18 @@
 
 {# Covers from a relation of (id, position). #}
 {% macro pack(positions, words) -%}
+{% set word = engine.shift_right('position', 6) %}
+{% set chunk = engine.shift_right('word', words.bit_length() - 1) %}
 SELECT
     id,
-    word >> {{ words.bit_length() - 1 }} AS chunk,
+    {{ chunk }} AS chunk,
 {% for w in range(words) %}
     bit_or(CASE WHEN (word & {{ words - 1 }}) = {{ w }} THEN bits ELSE 0 END) AS w{{ w }}{{ ',' if not loop.last }}
 {% endfor %}
 FROM (
-    SELECT id, position >> 6 AS word, bit_or({{ engine.bit('position & 63') }}) AS bits
+    SELECT id, {{ word }} AS word, bit_or({{ engine.bit('position & 63') }}) AS bits
     FROM {{ positions }}
-    GROUP BY id, position >> 6
+    GROUP BY id, {{ word }}
 ) AS words
-GROUP BY id, word >> {{ words.bit_length() - 1 }}
+GROUP BY id, {{ chunk }}
 {%- endmacro %}

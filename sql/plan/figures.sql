@@ -12,6 +12,6 @@ SELECT
 FROM (
     SELECT
         CAST(coalesce(sum(siblings), 0) AS BIGINT) AS frequent,
-        CAST(coalesce(sum((siblings * (siblings - 1)) >> 1), 0) AS BIGINT) AS next_joined
+        CAST(coalesce(sum({{ engine.quotient('siblings * (siblings - 1)', 2) }}), 0) AS BIGINT) AS next_joined
     FROM (SELECT count(*) AS siblings FROM {{ tables['level_' ~ k] }} AS itemsets GROUP BY without_{{ k }}) AS prefixes
 ) AS totals

@@ -3,47 +3,43 @@
    confident or not; coming back up, hand on the best confidence. No rule is visited twice.
    Confidences are scaled to integers, so that equal means equal. #}
 {% set scale = 2 ** 62 %}
-{% set confidence = 'CAST(%s AS BIGINT)' % engine.quotient(engine.wide('count') ~ ' * ' ~ scale, 'lhs_count') %}
-links AS {{ engine.shared() }}(
-    SELECT links.*, subsets.count AS subset_count
-    FROM (
-        SELECT id, length, {{ engine.unnest(code='codes', subset_id='subsets') }} FROM {{ tables.itemsets }} AS itemsets
-    ) AS links
-    JOIN {{ tables.itemsets }} AS subsets ON subsets.id = links.subset_id
-),
+{% set confidence = 'CAST(%s AS BIGINT)' % engine.quotient(engine.wide('itemset.count') ~ ' * ' ~ scale, 'lhs.count') %}
 {% for k in range(longest_lhs, 0, -1) %}
 needed_{{ k }} AS {{ engine.shared() }}(
-    SELECT itemset_id, lhs_id, count, lhs_count FROM kept WHERE lhs_length = {{ k }}
+    SELECT itemset_id, lhs_id FROM kept WHERE lhs_length = {{ k }}
     {% if not loop.first %}
     UNION
-    SELECT general_itemset_id, general_lhs_id, count, lhs_count FROM general_{{ k + 1 }}
+    SELECT general_itemset_id, general_lhs_id FROM general_{{ k + 1 }}
     {% endif %}
 ),
 {% if k > 1 %}
 general_{{ k }} AS {{ engine.shared() }}(
-    SELECT
-        needed.itemset_id, needed.lhs_id,
-        itemset.subset_id AS general_itemset_id, lhs.subset_id AS general_lhs_id,
-        itemset.subset_count AS count, lhs.subset_count AS lhs_count
-    FROM needed_{{ k }} AS needed
-    JOIN links AS lhs ON lhs.id = needed.lhs_id AND lhs.length = {{ k }}
-    JOIN links AS itemset ON itemset.id = needed.itemset_id AND itemset.code = lhs.code AND itemset.length > {{ k }}
+    SELECT itemset_id, lhs_id, general_lhs_id, {{ engine.element('subsets', 'array_position(codes, code)') }} AS general_itemset_id
+    FROM (
+        SELECT needed.*, itemset.codes, itemset.subsets, {{ engine.unnest(code='lhs.codes', general_lhs_id='lhs.subsets') }}
+        FROM needed_{{ k }} AS needed
+        JOIN {{ tables.itemsets }} AS lhs ON lhs.id = needed.lhs_id AND lhs.length = {{ k }}
+        JOIN {{ tables.itemsets }} AS itemset ON itemset.id = needed.itemset_id AND itemset.length > {{ k }}
+    ) AS left_out
 ),
 {% endif %}
 {% endfor %}
-best_1 AS {{ engine.shared() }}(
-    SELECT itemset_id, lhs_id, {{ confidence }} AS own, CAST(0 AS BIGINT) AS inherited FROM needed_1
-),
-{% for k in range(2, longest_lhs + 1) %}
+{% for k in range(1, longest_lhs + 1) %}
 best_{{ k }} AS {{ engine.shared() }}(
-    SELECT needed.itemset_id, needed.lhs_id, {{ confidence }} AS own, below.inherited
-    FROM needed_{{ k }} AS needed
-    JOIN (
+    SELECT below.itemset_id, below.lhs_id, {{ confidence }} AS own, below.inherited
+    FROM (
+    {% if k == 1 %}
+        SELECT itemset_id, lhs_id, CAST(0 AS BIGINT) AS inherited FROM needed_1
+    {% else %}
         SELECT general.itemset_id, general.lhs_id, max(greatest(best.own, best.inherited)) AS inherited
         FROM general_{{ k }} AS general
-        JOIN best_{{ k - 1 }} AS best ON best.itemset_id = general.general_itemset_id AND best.lhs_id = general.general_lhs_id
+        JOIN best_{{ k - 1 }} AS best
+            ON {{ engine.same_pair(('best.itemset_id', 'best.lhs_id'), ('general.general_itemset_id', 'general.general_lhs_id')) }}
         GROUP BY general.itemset_id, general.lhs_id
-    ) AS below ON below.itemset_id = needed.itemset_id AND below.lhs_id = needed.lhs_id
+    {% endif %}
+    ) AS below
+    JOIN {{ tables.itemsets }} AS lhs ON lhs.id = below.lhs_id AND lhs.length = {{ k }}
+    JOIN {{ tables.itemsets }} AS itemset ON itemset.id = below.itemset_id
 ),
 {% endfor %}
 improvements AS (

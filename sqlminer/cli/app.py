@@ -48,7 +48,9 @@ def _version(asked: bool) -> None:
     )
 )
 def overview(
-    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_version, is_eager=True)] = False,
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_version, is_eager=True)
+    ] = False,
 ) -> None:
     """Frequent itemsets and association rules, mined in SQL inside your database."""
 

@@ -56,7 +56,10 @@ Order = Annotated[str | None, option("The item order of the join step: frequency
 def mine(
     context: typer.Context,
     source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A DuckDB or SQLite file, a data file or glob, -, postgresql://… or sc://…")
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="A DuckDB or SQLite file, a data file or glob, -, postgresql://… or sc://…"
+        ),
     ],
     table: Table = None,
     query: Query = None,
@@ -85,12 +88,16 @@ def mine(
     roll_up: Annotated[str | None, option("Mine only this column of the hierarchy.", "COL")] = None,
     labels: Annotated[str | None, option("Names to show for item codes.", "COL|FILE|TABLE")] = None,
     by: By = None,
-    db: Annotated[str | None, option("Mine and store in this DuckDB file or :memory:, only reading the source.", "FILE")] = None,
+    db: Annotated[
+        str | None, option("Mine and store in this DuckDB file or :memory:, only reading the source.", "FILE")
+    ] = None,
     run: NewRun = None,
     schema: Schema = DEFAULT_SCHEMA,
     order: Order = None,
     threads: Annotated[int | None, option("DuckDB's threads. Default: all cores.", "N")] = None,
-    memory_limit: Annotated[str | None, option("DuckDB's memory, such as 2GB. Beyond it, work spills to disk.", "SIZE")] = None,
+    memory_limit: Annotated[
+        str | None, option("DuckDB's memory, such as 2GB. Beyond it, work spills to disk.", "SIZE")
+    ] = None,
     sort: Annotated[str | None, option("Print all rules by this measure, instead of the top ones.", "MEASURE")] = None,
     format: Format = None,
     output: Output = None,
@@ -122,7 +129,9 @@ def mine(
             _say_what_next(mined)
 
 
-def _print_first_rows(run: "sqlminer.Run", sort: str | None, format: str, output: Path | None, limit: int | None) -> None:
+def _print_first_rows(
+    run: "sqlminer.Run", sort: str | None, format: str, output: Path | None, limit: int | None
+) -> None:
     rules = run.stored.totals.rules
     if rules is None:
         emit(run.itemsets(limit=limit), format, output)
@@ -130,7 +139,12 @@ def _print_first_rows(run: "sqlminer.Run", sort: str | None, format: str, output
         emit(run.rules(sort=sort, limit=limit), format, output)
     elif rules:
         top = run.top_rules(limit) if limit else run.top_rules()
-        emit(top, format, None, f"The {len(top.fetch()):,} non-redundant rules with the highest lift, of {rules:,} in all")
+        emit(
+            top,
+            format,
+            None,
+            f"{len(top.fetch()):,} of {rules:,}: the non-redundant rules with the highest lift",
+        )
 
 
 def _say_what_next(run: "sqlminer.Run") -> None:
@@ -154,7 +168,9 @@ def _progress(shown: bool) -> Iterator[Callable[["Level"], None] | None]:
     with Console(stderr=True).status("Reading the transactions") as status:
 
         def show(level: "Level") -> None:
-            lines.append(f"Level {level.level}: {level.frequent:,} frequent of {level.candidates:,} ({level.seconds:.1f} s)")
+            lines.append(
+                f"Level {level.level}: {level.frequent:,} frequent of {level.candidates:,} ({level.seconds:.1f} s)"
+            )
             status.update("\n".join(lines))
 
         yield show

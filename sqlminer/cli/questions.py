@@ -66,7 +66,9 @@ def rules(
     rhs: Annotated[list[str] | None, option("The right side contains this item. Repeatable.", "ITEM")] = None,
     max_lhs: MaxLhs = None,
     max_rhs: MaxRhs = None,
-    non_redundant: Annotated[bool, flag("--non-redundant", "Drop rules that a more general one equals or beats.")] = False,
+    non_redundant: Annotated[
+        bool, flag("--non-redundant", "Drop rules that a more general one equals or beats.")
+    ] = False,
     significant: Annotated[bool, flag("--significant", "Keep rules that pass Fisher's exact test.")] = False,
     alpha: Annotated[str | None, option("The significance level. Default: 0.01.", "A")] = None,
     adjust: Annotated[str | None, option("Adjust for multiple tests: bonferroni or bh.", "NAME")] = None,
@@ -206,7 +208,9 @@ def compare(
         emit(stored.compare(**options), format, output)
 
 
-@app.command(epilog=examples("recommend shop.duckdb pasta onions", "recommend shop.duckdb --table carts --top 3 -o next.csv"))
+@app.command(
+    epilog=examples("recommend shop.duckdb pasta onions", "recommend shop.duckdb --table carts --top 3 -o next.csv")
+)
 def recommend(
     context: typer.Context,
     db: Database,

@@ -12,7 +12,11 @@ from sqlminer.settings import DEFAULT_SCHEMA
 
 @app.command(epilog=examples("runs shop.duckdb"))
 def runs(
-    db: Database, schema: Schema = DEFAULT_SCHEMA, format: Format = None, output: Output = None, limit: Limit = None
+    db: Database,
+    schema: Schema = DEFAULT_SCHEMA,
+    format: Format = None,
+    output: Output = None,
+    limit: Limit = None,
 ) -> None:
     """List the stored runs, the latest first."""
     emit(sqlminer.runs(db, schema=schema, limit=limit), format, output)

@@ -8,7 +8,8 @@ from typing import cast
 from duckdb import DuckDBPyConnection
 
 from sqlminer.engines.base import Engine
-from sqlminer.engines.duckdb import DuckDBEngine, FileEngine, is_duckdb_file
+from sqlminer.engines.duckdb import DuckDBEngine
+from sqlminer.engines.duckdb_file import FileEngine, is_duckdb_file
 from sqlminer.errors import UsageError, import_extra
 
 _DUCKDB_ENDINGS = (".duckdb", ".ddb")
@@ -16,7 +17,9 @@ _DUCKDB_ENDINGS = (".duckdb", ".ddb")
 
 def is_address(target: object) -> bool:
     """Whether this names a server. Such text may hold a password, so it is never repeated."""
-    return isinstance(target, str) and re.match(r"[\w+.:-]+://|(.* )?(host|dbname|password) *=[^/]*$", target) is not None
+    return (
+        isinstance(target, str) and re.match(r"[\w+.:-]+://|(.* )?(host|dbname|password) *=[^/]*$", target) is not None
+    )
 
 
 def connect(
@@ -27,7 +30,9 @@ def connect(
         return DuckDBEngine(target, threads, memory_limit)
     if extra := _warehouse(target):
         if threads or memory_limit:
-            raise UsageError("--threads and --memory-limit are for mining in DuckDB. A warehouse keeps its own settings.")
+            raise UsageError(
+                "--threads and --memory-limit are for mining in DuckDB. A warehouse keeps its own settings."
+            )
         return cast(Engine, import_extra(f"sqlminer.engines.{extra}", extra).connect(target))
     if isinstance(target, str | PathLike):
         path = Path(target)

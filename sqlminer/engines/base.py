@@ -16,11 +16,15 @@ class Column(NamedTuple):
     name: str
     duckdb_type: str
     """The nearest DuckDB type, which is the common language of all engines."""
+    number_as_text: bool = False
+    """A number of a size that DuckDB has no type for."""
 
     @property
     def kind(self) -> Kind:
         if self.duckdb_type.endswith("]"):
             return "list"
+        if self.number_as_text:
+            return "number"
         base = self.duckdb_type.partition("(")[0].partition(" ")[0]
         if base in ("VARCHAR", "ENUM"):
             return "text"
@@ -134,7 +138,7 @@ class Engine(ABC):
         return int(self.ask("query/count", query=sql)[0][0])
 
 
-def spool_json(lines: Iterable[bytes | memoryview], columns: list[Column], folder: Path) -> str:
+def spool_json(lines: Iterable[bytes | bytearray | memoryview], columns: list[Column], folder: Path) -> str:
     """Save rows that arrive as JSON lines with keys c0, c1 …; return a DuckDB query that reads them."""
     path = folder / "rows.jsonl"
     with path.open("wb") as file:

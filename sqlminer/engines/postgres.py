@@ -26,7 +26,12 @@ _DUCKDB_TYPES = {
     **{name: name.upper() for name in ("date", "time", "timestamp", "timestamptz", "uuid")},
 }
 # Compiling takes longer than these statements run, and without indexes a nested loop is quadratic.
-_SETTINGS = {"jit": "off", "enable_nestloop": "off", "enable_mergejoin": "off", "client_min_messages": "warning"}
+_SETTINGS = {
+    "jit": "off",
+    "enable_nestloop": "off",
+    "enable_mergejoin": "off",
+    "client_min_messages": "warning",
+}
 _LEAST_WORK_MEM_KB = 128 * 1024
 _URL = re.compile(r"\w+://([^@/]*@)?((\[[^\]@]*\]|[^:/?@,]*)(:\d*)?,?)*+(/[^?@]*)?(\?.*)?")
 
@@ -46,7 +51,9 @@ def connect(target: object) -> "PostgresEngine":
             "The PostgreSQL URL is not valid. Percent-encode any @ / or % in the password, or put it in PGPASSWORD."
         ) from None
     try:
-        connection = psycopg.connect(target, autocommit=True, fallback_application_name="sqlminer", client_encoding="utf8")
+        connection = psycopg.connect(
+            target, autocommit=True, fallback_application_name="sqlminer", client_encoding="utf8"
+        )
     except psycopg.Error as error:
         raise SqlminerError(f"Cannot connect to PostgreSQL: {str(error).splitlines()[0]}") from None
     return PostgresEngine(connection, owned=True)
@@ -113,8 +120,11 @@ class PostgresEngine(Engine):
             probe = self.render("query/ordered", query=sql, order=None, limit=0)
             cursor.execute(probe.encode(self.connection.info.encoding), prepare=False, binary=True)
             described = cursor.description or []
-            types = {oid: rest for oid, *rest in cursor.execute(self.dialect.macros.types([each.type_code for each in described]))}
-        return [Column(each.name, _duckdb_type(each, *types[each.type_code])) for each in described]
+            types = {
+                oid: rest
+                for oid, *rest in cursor.execute(self.dialect.macros.types([each.type_code for each in described]))
+            }
+        return [_column(each, *types[each.type_code]) for each in described]
 
     def relations(self, schema: str | None = None) -> list[Relation]:
         return [Relation(*row) for row in self.rows(self.dialect.macros.relations(schema))]
@@ -170,7 +180,9 @@ class PostgresEngine(Engine):
             self.connection.close()
 
 
-def _duckdb_type(column: psycopg.Column, name: str, is_array: bool) -> str:
-    """What has no equal in DuckDB, such as a numeric of any size, travels as text."""
-    exact = name == "numeric" and column.precision and column.precision <= 38 and (column.scale or 0) >= 0
-    return (f"DECIMAL({column.precision}, {column.scale})" if exact else _DUCKDB_TYPES.get(name, "VARCHAR")) + "[]" * is_array
+def _column(column: psycopg.Column, type_name: str, is_array: bool) -> Column:
+    """What has no equal in DuckDB travels as text."""
+    numeric = type_name == "numeric"
+    fits = numeric and 0 <= (column.scale or 0) <= (column.precision or 99) <= 38
+    duckdb_type = f"DECIMAL({column.precision}, {column.scale})" if fits else _DUCKDB_TYPES.get(type_name, "VARCHAR")
+    return Column(column.name, duckdb_type + "[]" * is_array, number_as_text=numeric and not fits)

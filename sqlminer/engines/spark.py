@@ -87,7 +87,12 @@ class SparkEngine(Engine):
         if schema and not self.has_schema(schema):
             return []
         return [
-            Relation(namespace, name, "VIEW" if temporary or _fact(facts, "Type") == "VIEW" else "TABLE", _fact(facts, "Comment"))
+            Relation(
+                namespace,
+                name,
+                "VIEW" if temporary or _fact(facts, "Type") == "VIEW" else "TABLE",
+                _fact(facts, "Comment"),
+            )
             for namespace, name, temporary, facts in self.rows(self.dialect.macros.relations(schema))
             if not (schema and temporary)
         ]

@@ -87,9 +87,7 @@ def _relation(engine: Engine, files: list[File], reading: Reading, scratch: Path
     if first.format == "json":
         return formats.json_relation(engine, files, scratch), None
     if len(files) > 1:
-        raise SqlminerError(
-            f"The glob matches {len(files)} files, but {_FORMATS[first.format][0]} is read alone."
-        )
+        raise SqlminerError(f"The glob matches {len(files)} files, but {_FORMATS[first.format][0]} is read alone.")
     if first.format == "arff":
         return formats.arff_relation(first, scratch), None
     return formats.sqlite_relation(engine, first, reading, scratch)

@@ -78,9 +78,7 @@ def choose_table(relations: Sequence[Relation], name: str | None) -> Relation | 
 def no_such_table(relations: Sequence[Relation], name: str) -> SqlminerError:
     own = _own(relations)
     others = f" There are {_listed(own)}." if len(own) > 1 else f" There is {_listed(own)}." if own else ""
-    return SqlminerError(
-        f"There is no table or view {name!r}.{others}{did_you_mean(name, (r.name for r in own))}"
-    )
+    return SqlminerError(f"There is no table or view {name!r}.{others}{did_you_mean(name, (r.name for r in own))}")
 
 
 def _locate(engine: Engine, name: str | None) -> tuple[str, Relation]:
@@ -105,9 +103,7 @@ def _locate(engine: Engine, name: str | None) -> tuple[str, Relation]:
     twins = [relation for relation in relations if relation.name == found.name]
     if len(twins) > 1 and name and (name.casefold() == found.name.casefold() or len(_parts(name)) == 1):
         if exists(quoted(found.name)):  # The search path decides, as it would in the user's own SQL.
-            return quoted(found.name), found if len({twin.kind for twin in twins}) == 1 else found._replace(
-                kind="VIEW"
-            )
+            return quoted(found.name), found if len({twin.kind for twin in twins}) == 1 else found._replace(kind="VIEW")
         raise SqlminerError(f"Several schemas have {found.name!r}. Give --table one of {_listed(twins)}.")
     return quoted(found.schema, found.name), found
 

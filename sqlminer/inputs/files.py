@@ -68,9 +68,7 @@ class File:
     def open(self) -> Iterator[TextIO]:
         encoding = self.encoding or "utf-8"
         try:
-            with (gzip.open if self.is_gzip else open)(
-                self.path, "rt", encoding=encoding, newline=""
-            ) as text:
+            with (gzip.open if self.is_gzip else open)(self.path, "rt", encoding=encoding, newline="") as text:
                 if text.read(1) != "\ufeff":
                     text.seek(0)
                 yield text
@@ -106,9 +104,7 @@ def find_files(source: str, encoding: str | None, scratch: Path) -> list[File]:
     files = [File(Path(match), match, encoding) for match in matches if Path(match).is_file()]
     if not files:
         near = did_you_mean(path.name, (other.name for other in path.parent.glob("*")))
-        raise SqlminerError(
-            f"No file matches {source}." if "*" in source else f"There is no file {source}.{near}"
-        )
+        raise SqlminerError(f"No file matches {source}." if "*" in source else f"There is no file {source}.{near}")
     if other := next((file for file in files if file.format != files[0].format), None):
         raise SqlminerError(f"{files[0].name} and {other.name} differ in format. Narrow the glob.")
     return files

@@ -32,9 +32,7 @@ def json_relation(engine: Engine, files: list[File], scratch: Path) -> str:
         depth = 2 if nested[0].duckdb_type.endswith(")[]") else 1
         relation = engine.render("load/json", relation=relation, wrapper=nested[0].name, depth=depth)
         columns = engine.columns(rows_of(engine, relation))
-    elif (
-        sum(column.kind == "list" for column in columns) > 1 and engine.count(rows_of(engine, relation)) == 1
-    ):
+    elif sum(column.kind == "list" for column in columns) > 1 and engine.count(rows_of(engine, relation)) == 1:
         raise SqlminerError(
             f"{files[0].name} is one object with several arrays. Save it as an array of records or baskets."
         )
@@ -60,9 +58,7 @@ def sqlite_relation(engine: Engine, file: File, reading: Reading, scratch: Path)
         with closing(sqlite3.connect(f"{file.path.absolute().as_uri()}?mode=ro", uri=True)) as connection:
             query, name = reading.query, None
             if query is None:
-                relations = [
-                    Relation(*row) for row in connection.execute(engine.render("load/sqlite_tables"))
-                ]
+                relations = [Relation(*row) for row in connection.execute(engine.render("load/sqlite_tables"))]
                 table = choose_table(relations, reading.table)
                 if table is None:
                     raise no_such_table(relations, reading.table or "")
@@ -71,13 +67,9 @@ def sqlite_relation(engine: Engine, file: File, reading: Reading, scratch: Path)
             cursor = connection.execute(query)
             if cursor.description is None:
                 raise UsageError("--query must be one SELECT.")
-            return spool_table(
-                [column[0] for column in cursor.description], cursor, scratch / "rows.jsonl"
-            ), name
+            return spool_table([column[0] for column in cursor.description], cursor, scratch / "rows.jsonl"), name
     except sqlite3.Error as error:
-        raise SqlminerError(
-            f"SQLite cannot read {'--query in ' * bool(reading.query)}{file.name}: {error}."
-        ) from error
+        raise SqlminerError(f"SQLite cannot read {'--query in ' * bool(reading.query)}{file.name}: {error}.") from error
 
 
 @contextmanager
@@ -91,9 +83,7 @@ def naming_faults(files: list[File]) -> Iterator[None]:
             file = files[int(copy[1])]
             raise SqlminerError(f"{file.name} is not valid JSON{_json_fault(file)}. Correct it.") from error
         if re.search("(?i)parquet|thrift|TProtocol", cause):
-            raise SqlminerError(
-                f"{files[0].name} cannot be read as Parquet. Get a new copy. ({cause})"
-            ) from error
+            raise SqlminerError(f"{files[0].name} cannot be read as Parquet. Get a new copy. ({cause})") from error
         raise
 
 

@@ -60,9 +60,7 @@ class Delimited(Grid):
         lines = [line for line in self.lines[:SAMPLE_ROWS] if line.strip()]
 
         def score(delimiter: str) -> tuple[int, int]:
-            rows = csv.reader(
-                (line.strip(" \r\n") for line in lines), delimiter=delimiter, skipinitialspace=True
-            )
+            rows = csv.reader((line.strip(" \r\n") for line in lines), delimiter=delimiter, skipinitialspace=True)
             try:
                 widths = Counter(len(row) for row in rows if len(row) > 1)
             except csv.Error:
@@ -72,11 +70,7 @@ class Delimited(Grid):
         best = max(_DELIMITERS, key=score)
         divided, spaced = score(best)[0], score(" ")[0]
         numbers = sum(bool(re.fullmatch(r"\s*\d+ [\d\s]*", line)) for line in lines)
-        if (
-            numbers > divided
-            or (spaced and not divided)
-            or (self.file.ending == ".dat" and spaced > 2 * divided)
-        ):
+        if numbers > divided or (spaced and not divided) or (self.file.ending == ".dat" and spaced > 2 * divided):
             return " "
         return best if divided else ","
 

@@ -76,9 +76,7 @@ def _is_header(row: Sequence[str], below: Rows, reading: Reading, *, data: bool,
     cells = [cell for cell in row if cell]
     others = [other for other in below if other != row]
     usual = names.called(cells, _USUAL_NAMES)
-    if _heads_flags(row, others) or (
-        len(set(usual)) > 1 and names.called(usual, names.TID) and usual == cells
-    ):
+    if _heads_flags(row, others) or (len(set(usual)) > 1 and names.called(usual, names.TID) and usual == cells):
         return True
     if not row[0] and cells == list(map(str, range(len(cells)))):  # As pandas saves unnamed columns.
         return len(cells) > 1

@@ -153,9 +153,7 @@ class _Inference:
         return "long"
 
     def _holds_lists(self, name: str) -> bool:
-        return self.kinds[name] == "text" and lists.are_lists(
-            self.sample.filled(name), self.reading.separator
-        )
+        return self.kinds[name] == "text" and lists.are_lists(self.sample.filled(name), self.reading.separator)
 
     # Keys and items
 
@@ -171,9 +169,7 @@ class _Inference:
     def _long_tid(self, item: str) -> tuple[str, ...]:
         free = [name for name in self.free if name != item]
         # A bare "id" may number the lines rather than the orders.
-        found = called(free, TID) or [
-            n for n in called(free, ROW_KEY) if len(free) == 1 or self.sample.repeats(n)
-        ]
+        found = called(free, TID) or [n for n in called(free, ROW_KEY) if len(free) == 1 or self.sample.repeats(n)]
         if not found and len(free) == 1 and (self.reading.layout or not self.sample.has_names):
             found = free
         return (self._only(found, "the transactions"),)
@@ -235,9 +231,7 @@ class _Inference:
         sample = self.sample
         if layout == "onehot":
             for name in items:
-                if odd := [
-                    cell for cell in set(sample.values[name]) if not (is_flag(cell) or is_number(cell))
-                ]:
+                if odd := [cell for cell in set(sample.values[name]) if not (is_flag(cell) or is_number(cell))]:
                     raise SqlminerError(
                         f"{name} holds {min(odd)!r}, which is neither yes, no nor a quantity. "
                         f"Give --skip-column {name!r} or --tid {name!r}, or --layout table."

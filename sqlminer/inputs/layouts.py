@@ -44,9 +44,7 @@ def lay_out(
         try:
             engine.columns(rows)
         except EngineError as error:
-            known = names.listed(
-                [column.name for column in columns if not column.name.startswith("sqlminer_")]
-            )
+            known = names.listed([column.name for column in columns if not column.name.startswith("sqlminer_")])
             raise EngineError(f"--where cannot be used: {error}\nThe columns are {known}.", rows) from error
     by_name = {column.name: column for column in columns}
     items = [by_name[name] for name in plan.items]
@@ -59,9 +57,7 @@ def lay_out(
     if plan.layout == "long":
         item = items[0].name
         folded = item if reading.ignore_case and items[0].kind == "text" else None
-        sql = engine.render(
-            "load/long", relation=relation, where=reading.where, columns=columns, folded=folded
-        )
+        sql = engine.render("load/long", relation=relation, where=reading.where, columns=columns, folded=folded)
         roles = [] if (key.lower(), item.lower()) == ("tid", "item") else [f"{item} by {key}"]
         notes = plan.notes + returns_note(engine, rows, [c for c in columns if c.name != item], reading.where)
         how = ", ".join(["long", *roles, *details])
@@ -72,9 +68,7 @@ def lay_out(
     by = plan.by and ("segment" if plan.by.lower() in (*tid, "item") else plan.by)
     numeric = [c.name for c in items if plan.layout == "table" and c.kind in ("integer", "number")]
     sql = engine.render(
-        "load/list"
-        if plan.layout == "baskets" and [c.kind for c in items] == ["list"]
-        else f"load/{plan.layout}",
+        "load/list" if plan.layout == "baskets" and [c.kind for c in items] == ["list"] else f"load/{plan.layout}",
         relation=relation,
         where=reading.where,
         keys=keys | ({by: plan.by} if by else {}),

@@ -20,9 +20,7 @@ from sqlminer.inputs.spool import common_type, write_arrays
 
 def _is(source: object, library: str, *classes: str) -> bool:
     """isinstance, without importing the library."""
-    return any(
-        c.__module__.partition(".")[0] == library and c.__name__ in classes for c in type(source).__mro__
-    )
+    return any(c.__module__.partition(".")[0] == library and c.__name__ in classes for c in type(source).__mro__)
 
 
 def is_frame(source: object) -> bool:
@@ -62,9 +60,7 @@ def from_frame(engine: DuckDBEngine, frame: Any, reading: Reading) -> Iterator[T
 
 def _label(label: object) -> str:
     """unstack() and pivot_table() leave labels such as ("Quantity", "milk")."""
-    return str(
-        next((part for part in reversed(label) if part != ""), "") if isinstance(label, tuple) else label
-    )
+    return str(next((part for part in reversed(label) if part != ""), "") if isinstance(label, tuple) else label)
 
 
 def _without_sparse(frame: Any, reading: Reading) -> tuple[Any, bool]:
@@ -80,9 +76,7 @@ def _without_sparse(frame: Any, reading: Reading) -> tuple[Any, bool]:
         reading.layout not in (None, "onehot")
         or reading.item
         or reading.where
-        or not all(
-            n in sparse and sparse[n].subtype.kind in "biuf" and not sparse[n].fill_value > 0 for n in items
-        )
+        or not all(n in sparse and sparse[n].subtype.kind in "biuf" and not sparse[n].fill_value > 0 for n in items)
     ):
         return frame.assign(**{name: frame[name].sparse.to_dense() for name in sparse}), False
     baskets: list[list[str]] = [[] for _ in range(len(frame))]
@@ -98,8 +92,7 @@ def _without_sparse(frame: Any, reading: Reading) -> tuple[Any, bool]:
 def from_baskets(engine: DuckDBEngine, baskets: object, reading: Reading, scratch: Path) -> Transactions:
     if not isinstance(baskets, Iterable) or isinstance(baskets, bytes) or hasattr(baskets, "read"):
         raise UsageError(
-            f"Cannot mine a {type(baskets).__name__}. "
-            "Give a path, a connection, a data frame or a list of baskets."
+            f"Cannot mine a {type(baskets).__name__}. Give a path, a connection, a data frame or a list of baskets."
         )
     reading.refuse("a list of baskets", "item", "by", "label", "where", "delimiter", "bins")
     if reading.named or reading.layout not in (None, "baskets", "list"):
@@ -110,9 +103,7 @@ def from_baskets(engine: DuckDBEngine, baskets: object, reading: Reading, scratc
     def rows() -> Iterator[list[object]]:
         for key, basket in baskets.items() if isinstance(baskets, Mapping) else enumerate(baskets, 1):
             if isinstance(basket, str | bytes | Mapping) or not isinstance(basket, Iterable):
-                raise UsageError(
-                    f"Basket {key} is {basket!r:.60}. Each basket must be a list or set of items."
-                )
+                raise UsageError(f"Basket {key} is {basket!r:.60}. Each basket must be a list or set of items.")
             items = [item for item in basket if item is not None and _equals_itself(item)]
             item_classes.update(map(type, items))
             key_classes.add(type(key))
@@ -123,9 +114,7 @@ def from_baskets(engine: DuckDBEngine, baskets: object, reading: Reading, scratc
         raise UsageError(f"An item cannot be a {nested[0].__name__}. Use text or numbers.")
     columns = [Column("tid", common_type(key_classes)), Column("items", f"{common_type(item_classes)}[]")]
     relation = engine.render("load/keyed_baskets", path=path, columns=columns)
-    return replace(
-        lay_out(engine, relation, columns, Plan("baskets", ("tid",), ("items",)), reading), how="baskets"
-    )
+    return replace(lay_out(engine, relation, columns, Plan("baskets", ("tid",), ("items",)), reading), how="baskets")
 
 
 def _equals_itself(item: object) -> bool:

@@ -83,9 +83,7 @@ class Text:
     def lookup(self) -> str:
         columns = [Column(name, "VARCHAR") for name in self.names]
         raw = self._records(keep_blank_rows=False)
-        tidied = self.engine.render(
-            "load/tidy", relation=raw, columns=columns, types={}, filled=self.names, header=()
-        )
+        tidied = self.engine.render("load/tidy", relation=raw, columns=columns, types={}, filled=self.names, header=())
         return rows_of(self.engine, tidied)
 
     def _sample(self) -> Sample:
@@ -116,11 +114,7 @@ class Text:
         headers = [self._header_of(grid) for grid in self.grids]
         skip, delimiter = headers[0][0], self.grids[0].delimiter
         for grid, header in zip(self.grids, headers, strict=True):
-            if (
-                header != headers[0]
-                or grid.delimiter != delimiter
-                or not grid.suits_duckdb(skip, self._width)
-            ):
+            if header != headers[0] or grid.delimiter != delimiter or not grid.suits_duckdb(skip, self._width):
                 return None
         return {"paths": [grid.file.pattern for grid in self.grids], "skip": skip, "delimiter": delimiter}
 
@@ -154,9 +148,7 @@ class Text:
             numbered=bool(direct),
         )
         relation, columns = tidy(self.engine, raw, sample, plan, self.reading, columns)
-        found = lay_out(
-            self.engine, relation, columns, replace(plan, items=(_BASKET,)), self.reading, *details
-        )
+        found = lay_out(self.engine, relation, columns, replace(plan, items=(_BASKET,)), self.reading, *details)
         return replace(found, sql=self.engine.render("load/trimmed_items", query=found.sql))
 
     def _spooled(self, *, keep_blank_rows: bool) -> str:
@@ -171,9 +163,7 @@ class Text:
         for grid in self.grids:
             start, header = self._header_of(grid)
             own = [name.casefold() for name in unique_names(header)]
-            order = (
-                [own.index(name) for name in wanted] if own != wanted and set(own) == set(wanted) else None
-            )
+            order = [own.index(name) for name in wanted] if own != wanted and set(own) == set(wanted) else None
             for line, cells in grid.rows():
                 if line <= start or (header and cells == header):
                     continue
@@ -182,11 +172,7 @@ class Text:
                         f"Line {line:,} of {grid.file.name} has {len(cells)} cell{'s' * (len(cells) > 1)} "
                         f"where {width} are expected. Correct it, or check --delimiter and --layout."
                     )
-                yield (
-                    [cells[i] if i < len(cells) else "" for i in order] + cells[len(order) :]
-                    if order
-                    else cells
-                )
+                yield ([cells[i] if i < len(cells) else "" for i in order] + cells[len(order) :] if order else cells)
 
     @contextmanager
     def explaining_faults(self) -> Iterator[None]:
@@ -206,11 +192,8 @@ class Text:
                     else:
                         continue
                     if line > self._header_of(grid)[0]:
-                        raise SqlminerError(
-                            f"Line {line:,} of {grid.file.name} {fault}. Correct it."
-                        ) from error
+                        raise SqlminerError(f"Line {line:,} of {grid.file.name} {fault}. Correct it.") from error
             cause = str(error).partition("\n")[0]
             raise SqlminerError(
-                f"Cannot read {self.grids[0].file.name} ({cause}). "
-                "Check that its lines all end in the same way."
+                f"Cannot read {self.grids[0].file.name} ({cause}). Check that its lines all end in the same way."
             ) from error

@@ -78,7 +78,9 @@ class Miner:
         with suppress(LimitError), workspace(self.work.engine, self.work.schema) as trial:
             for name in {"segments", "items", "ancestors"} & set(self.work.tables):
                 trial.build(name, "query/all", table=self.work.tables[name])
-            return Search(Steps(trial, self.steps.source, replace(self.settings, max_length=2)), self.plan, floors).best_pair()
+            return Search(
+                Steps(trial, self.steps.source, replace(self.settings, max_length=2)), self.plan, floors
+            ).best_pair()
         return None
 
     def _search(self) -> dict[int, int]:

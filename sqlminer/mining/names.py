@@ -32,7 +32,9 @@ class SideTables:
             if not roll_up:
                 self.work.build("ancestors", "names/ancestors", query=query, columns=names)
         if not self.work.ask("names/any_in_lineage", source=source):
-            raise SqlminerError(f"No item of the source is in {names[0]!r}, the first column of --hierarchy {hierarchy}.")
+            raise SqlminerError(
+                f"No item of the source is in {names[0]!r}, the first column of --hierarchy {hierarchy}."
+            )
         return replace(source, lineage=lineage, roll_up=roll_up)
 
     def label_items(self, labels: str) -> None:

@@ -91,5 +91,7 @@ class Planner:
         per_comparison = _COMPARE_COVERS * (2.5 + 20 * (frequent_pairs / self.joined_pairs) ** 2)
         partners = 2 * self.pair_pass.pairs / self.occurrences
         whole = whole_bits * _SET_BIT + whole_comparisons * per_comparison
-        projected = projected_bits * (_NUMBER_OCCURRENCE + partners * _PROJECT_PAIR) + projected_comparisons * per_comparison
+        projected = (
+            projected_bits * (_NUMBER_OCCURRENCE + partners * _PROJECT_PAIR) + projected_comparisons * per_comparison
+        )
         return projected < whole

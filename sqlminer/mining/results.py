@@ -8,7 +8,7 @@ from sqlminer.mining.steps import Steps
 def stored_queries(steps: Steps, rule_tables: Sequence[str], figures: str) -> dict[str, str]:
     """A query for each table to store. `figures` gives (level, joined, candidates, frequent, seconds)."""
     work = steps.work
-    queries = {
+    queries: dict[str, str] = {
         name: work.render("query/all", table=work.tables[name])
         for name in ("segments", "itemsets", "lineage", "kin")
         if name in work.tables

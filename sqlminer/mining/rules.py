@@ -11,7 +11,9 @@ from sqlminer.mining.steps import Steps
 def possible_rules(levels: Sequence[Level], rhs_length: int) -> int:
     """How many rules could have at most so many items on the rhs."""
     return sum(
-        level.frequent * comb(level.level, r) for level in levels for r in range(1, min(rhs_length, level.level - 1) + 1)
+        level.frequent * comb(level.level, r)
+        for level in levels
+        for r in range(1, min(rhs_length, level.level - 1) + 1)
     )
 
 

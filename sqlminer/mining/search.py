@@ -34,7 +34,11 @@ class Search:
         return max((counts[segment] for segment in self.settled), default=None)
 
     def _search(self, nth: int, margin: int) -> dict[int, int]:
-        guess = dict(self.work.ask("plan/nth_count", among=["items"], column="row_count", nth=min(nth + 1, _ITEMS_IN_FIRST_TRIAL)))
+        guess = dict(
+            self.work.ask(
+                "plan/nth_count", among=["items"], column="row_count", nth=min(nth + 1, _ITEMS_IN_FIRST_TRIAL)
+            )
+        )
         counts = {segment: max(floor, guess.get(segment, 0)) for segment, floor in self.floors.items()}
 
         def raise_counts(k: int) -> None:

@@ -45,7 +45,12 @@ class Steps:
 
     def pairs_query(self, stride: int, at_least: int | str, sample: int | None = None) -> str:
         return self.work.render(
-            "mine/count_pairs", k=2, stride=stride, at_least=at_least, long_basket=self.long_basket, sample=sample
+            "mine/count_pairs",
+            k=2,
+            stride=stride,
+            at_least=at_least,
+            long_basket=self.long_basket,
+            sample=sample,
         )
 
     def item_covers(self, for_level: int) -> None:

@@ -37,7 +37,13 @@ def baskets(run: StoredRun, items: object, segment: object, limit: int | None) -
 
 
 def recommend(
-    run: StoredRun, basket: object, reading: Reading, ask: RuleFilter, sort: str, top: int | None, limit: int | None
+    run: StoredRun,
+    basket: object,
+    reading: Reading,
+    ask: RuleFilter,
+    sort: str,
+    top: int | None,
+    limit: int | None,
 ) -> Result:
     whole(top=top)
     one_of(sort, ("confidence", "lift", "support"), "--sort")

@@ -21,13 +21,19 @@ class _Side(NamedTuple):
 
 
 def compare(
-    a: tuple[StoredRun, object], b: tuple[StoredRun, object], min_confidence: Fraction | None, sort: str, limit: int | None
+    a: tuple[StoredRun, object],
+    b: tuple[StoredRun, object],
+    min_confidence: Fraction | None,
+    sort: str,
+    limit: int | None,
 ) -> Result:
     """Each side is a run, and one of its segments if it has some."""
     gaps = ["support_gap", "confidence_gap"]
     gaps.insert(0, gaps.pop(gaps.index(one_of(sort, gaps, "--sort"))))
     runs = a[0], b[0]
-    types = {run.engine.columns(run.render("query/all", table=run.tables["items"], columns=["item"]))[0] for run in runs}
+    types = {
+        run.engine.columns(run.render("query/all", table=run.tables["items"], columns=["item"]))[0] for run in runs
+    }
     query = a[0].render(
         "query/compare",
         sides=[_side("a", *a, min_confidence), _side("b", *b, min_confidence)],

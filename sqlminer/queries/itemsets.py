@@ -49,7 +49,9 @@ def itemsets_sql(
     )
 
 
-def itemsets(run: StoredRun, ask: ItemsetFilter, contains: object, segment: object, sort: str, limit: int | None) -> Result:
+def itemsets(
+    run: StoredRun, ask: ItemsetFilter, contains: object, segment: object, sort: str, limit: int | None
+) -> Result:
     whole(min_length=ask.min_length, max_length=ask.max_length)
     order = _ORDERS[one_of(sort, list(_ORDERS), "--sort")]
     only = run.find_segment(segment)

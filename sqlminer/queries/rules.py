@@ -49,7 +49,14 @@ class _Floor(NamedTuple):
 
 def _stored_context(record: Record) -> dict[str, object]:
     """What query/kept.sql needs, to keep all of a run's stored rules."""
-    unfiltered = {"segment_id": None, "max_lhs": None, "max_rhs": None, "floor": None, "lhs": [], "rhs": []}
+    unfiltered: dict[str, object] = {
+        "segment_id": None,
+        "max_lhs": None,
+        "max_rhs": None,
+        "floor": None,
+        "lhs": [],
+        "rhs": [],
+    }
     return {**unfiltered, "ask": RuleFilter(), "confidence": record.settings.min_confidence, "rhs_depth": 0}
 
 
@@ -118,7 +125,12 @@ def rules(
     if sort == "value" and not value:
         raise UsageError('--sort value needs --value, such as --value "Quantity * UnitPrice".')
     one_of(sort, (*SORTS, "value"), "--sort")
-    shown = [*BASIC_MEASURES, *_named_measures(measures), *["value"] * bool(value), *[sort] * (sort != "count")]
+    shown = [
+        *BASIC_MEASURES,
+        *_named_measures(measures),
+        *["value"] * bool(value),
+        *[sort] * (sort != "count"),
+    ]
     needed = [
         *shown,
         *(name for name in FURTHER_MEASURES if re.search(rf"\b{name}\b", ask.where or "", re.IGNORECASE)),
@@ -141,7 +153,9 @@ def top_rules(run: StoredRun, wanted: int, ask: RuleFilter) -> Result:
     while True:
         [(lift, found)] = run.ask("query/nth_measure", **context, measure="lift", nth=nth)
         context_above = {**context, "floor": _Floor("lift", lift or 0)}
-        query = run.render("query/rules", **context_above, measures=(*BASIC_MEASURES, "improvement"), shown=BASIC_MEASURES)
+        query = run.render(
+            "query/rules", **context_above, measures=(*BASIC_MEASURES, "improvement"), shown=BASIC_MEASURES
+        )
         result = run.result(query, _order(run, "lift"), wanted, "rules")
         if found < nth or len(result.fetch()) == wanted:
             return result

@@ -29,7 +29,7 @@ def explore(run: StoredRun, level: int | None) -> str:
             queries += [
                 (f"Level {k}, join step: every candidate", run.render("query/candidates", k=k, prune=False)),
                 (
-                    f"Level {k}, prune step: the candidates that are ruled out, each with a subset that is not frequent",
+                    f"Level {k}, prune step: the candidates ruled out, each with its infrequent subset",
                     run.render("query/ordered", query=pruning, condition="pruned", order=None, limit=None),
                 ),
             ]

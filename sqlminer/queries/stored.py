@@ -51,7 +51,9 @@ class StoredRun:
                 yield
             except EngineError as error:
                 if self._is_gone():
-                    raise SqlminerError(f"Run {self.record.name!r} has been replaced or dropped. Open it again.") from error
+                    raise SqlminerError(
+                        f"Run {self.record.name!r} has been replaced or dropped. Open it again."
+                    ) from error
                 raise
 
     def _is_gone(self) -> bool:
@@ -73,7 +75,11 @@ class StoredRun:
     @cached_property
     def segments(self) -> list[Segment]:
         with self.reading():
-            return [each for each in read_segments(self.engine, self.tables, self.segmented) if each.transactions or each.rows_without_tid]
+            return [
+                each
+                for each in read_segments(self.engine, self.tables, self.segmented)
+                if each.transactions or each.rows_without_tid
+            ]
 
     @cached_property
     def totals(self) -> Totals:
@@ -154,7 +160,12 @@ class StoredRun:
         everything = replace(source, skip_rows_without_tid=False)
         with_tid = replace(source, skip_rows_without_tid=True)
         segments_now = self.render(
-            "mine/segments", source=source, rows=everything.rows(self.engine), support=Fraction(0), min_count=1, skip_below=1
+            "mine/segments",
+            source=source,
+            rows=everything.rows(self.engine),
+            support=Fraction(0),
+            min_count=1,
+            skip_below=1,
         )
         items_now = self.render("mine/items", source=source, rows=with_tid.rows(self.engine))
         changes = self.render("query/changes", source=source, segments_now=segments_now, items_now=items_now)

@@ -68,7 +68,11 @@ def _explain(
     for k in range(1, min(len(items) - 1, run.settings.max_length or len(items)) + 1):
         for subset in combinations(items, k):
             if codes(subset) not in stored:
-                return answer("pruned", f"was ruled out uncounted: its subset {_set(subset)} is not frequent", subset=subset)
+                return answer(
+                    "pruned",
+                    f"was ruled out uncounted: its subset {_set(subset)} is not frequent",
+                    subset=subset,
+                )
     if len(items) > (run.settings.max_length or len(items)):
         return answer("too long", f"was not counted: the run stopped at --max-length {run.settings.max_length}")
     count = counts_in_source().get(segment.id, 0)

@@ -59,9 +59,7 @@ class Contents:
         self.names = [_shortened(name) for name in self._positions]
 
     def _add_common(self) -> None:
-        for segment, items, count in self._run.ask(
-            "report/common", segment_ids=self._parts, most=_COMMON_ITEMS
-        ):
+        for segment, items, count in self._run.ask("report/common", segment_ids=self._parts, most=_COMMON_ITEMS):
             self._parts[segment].common.append((self._numbered(items), count))
 
     def _add_rules(self, max_rules: int) -> None:
@@ -71,9 +69,7 @@ class Contents:
         for segment, part in self._parts.items():
             part.rule_count = counts.get(segment, 0)
         most = _fair_share([part.rule_count for part in self.parts], max_rules)
-        for segment, lhs, rhs, *figures in self._run.ask(
-            "report/rules", **context, segment_ids=self._parts, most=most
-        ):
+        for segment, lhs, rhs, *figures in self._run.ask("report/rules", **context, segment_ids=self._parts, most=most):
             self._parts[segment].rules.append(Rule(self._numbered(lhs), self._numbered(rhs), *figures))
         for part in self.parts:
             part.rules = list(_with_redundancy(part.rules))
@@ -103,9 +99,7 @@ def _fair_share(counts: list[int], budget: int) -> int:
     if sum(counts) <= budget:
         return budget
     shares = range(1, budget + 1)
-    return max(
-        1, bisect_right(shares, budget, key=lambda share: sum(min(count, 2 * share) for count in counts))
-    )
+    return max(1, bisect_right(shares, budget, key=lambda share: sum(min(count, 2 * share) for count in counts)))
 
 
 def _shortened(name: str) -> str:

@@ -1,0 +1,65 @@
+"""Times sqlminer, and prints Markdown tables. See docs/performance.md.
+
+A workload is SOURCE,SUPPORT[,confidence=C][,tid=COL][,item=COL]. SOURCE is a file or a generator's name.
+"""
+
+import argparse
+import platform
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from benchmarks.workloads import DEFAULT, GENERATED, Workload
+
+PARTS = ["peers", "plans", "commands", "scale", "postgres", "spark"]
+PACKAGES = ["sqlminer", "duckdb", "rusket", "pyfim", "mlxtend", "efficient-apriori"]
+
+
+def rows_of(part, workloads, data):
+    # Each part imports only the packages that it needs.
+    if part in ("commands", "scale"):
+        from benchmarks import commands
+
+        return commands.whole_commands(data) if part == "commands" else commands.scale(data)
+    if part in ("peers", "plans"):
+        from benchmarks import peers
+
+        measure = peers.compare if part == "peers" else peers.compare_plans
+    else:
+        from benchmarks import warehouses
+
+        measure = getattr(warehouses, part)
+    return (measure(workload, workload.database(data)) for workload in workloads)
+
+
+def print_table(rows):
+    for number, row in enumerate(rows):
+        if not number:
+            print(f"\n| {' | '.join(row)} |\n|{'---|' * len(row)}")
+        print(f"| {' | '.join(row.values())} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks", description=__doc__, epilog=f"Generators: {', '.join(GENERATED)}"
+    )
+    parser.add_argument("workloads", nargs="*", help="to run after the generated ones")
+    parser.add_argument("--only", action="store_true", help="leave the generated workloads out")
+    parser.add_argument("--part", action="append", choices=PARTS, help="what to measure (default: peers)")
+    parser.add_argument("--data", type=Path, help="keep the prepared tables in this folder, for next time")
+    arguments = parser.parse_args()
+    workloads = [Workload.parse(text) for text in ([] if arguments.only else DEFAULT) + arguments.workloads]
+    memory = psutil.virtual_memory().total / 2**30
+    print(", ".join(f"{package} {version(package)}" for package in PACKAGES), end="; ")
+    print(f"Python {platform.python_version()}; {psutil.cpu_count()} cores, {memory:.0f} GB")
+    with TemporaryDirectory() as folder:
+        data = (arguments.data or Path(folder)).resolve()
+        data.mkdir(exist_ok=True)
+        for part in arguments.part or ["peers"]:
+            print_table(rows_of(part, workloads, data))
+
+
+if __name__ == "__main__":
+    main()

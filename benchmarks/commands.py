@@ -1,0 +1,95 @@
+"""Whole commands, from the start of the process to its end."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import duckdb
+
+import sqlminer
+from benchmarks.workloads import Workload
+
+SHOP = Path(__file__).parent.parent / "fixtures" / "shop.csv"
+MILLION_RULES = "--min-support 0.05% --min-confidence 0.07"
+QUESTIONS = [
+    "rules {db}",
+    "rules {db} --rhs {item}",
+    "rules {db} --min-confidence 0.06",
+    "rules {db} --non-redundant",
+    "rules {db} --significant --adjust bh",
+    "rules {db} --measures all",
+    "rules {db} --value 1",
+    "rules {db} -o rules.csv",
+    "rules {db} -o rules.parquet",
+    "itemsets {db} --closed",
+    "itemsets {db} --maximal",
+    "itemsets {db} --generators",
+    "levels {db} 3 --pruned",
+    "why {db} {item}",
+    "baskets {db} {item}",
+    "compare {db} orders orders",
+    "recommend {db} {item}",
+    "recommend {db} --query 'FROM orders WHERE tid < 20000' -o next.csv",
+    "report {db} -o report.html",
+]
+
+
+def run(command, folder, rounds=3):
+    """The median seconds and the peak memory in GB."""
+    seconds = []
+    for _ in range(rounds):
+        started = perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", "sqlminer", *shlex.split(command)],
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds.append(perf_counter() - started)
+        if status:
+            raise SystemExit(f"sqlminer {command} failed.")
+    return median(seconds), usage.ru_maxrss / 2**20
+
+
+def _row(command, seconds, peak=None):
+    return {"command": command, "seconds": f"{seconds:.2f}", "peak GB": f"{peak:.2f}" if peak else ""}
+
+
+def whole_commands(data):
+    with TemporaryDirectory(dir=data) as folder:
+        shutil.copy(SHOP, folder)
+        path = shutil.copy(Workload.parse("shop-1M,0.05%").database(data), Path(folder, "large.duckdb"))
+        mine = f"mine large.duckdb {MILLION_RULES}"
+        for command in ("--help", "mine shop.csv", "rules shop.duckdb", mine):
+            yield _row(f"`{command}`", *run(command, folder))
+        large = sqlminer.open(path)
+        [item] = large.itemsets(limit=1).fetch()[0].items
+        for question in QUESTIONS:
+            command = question.format(db="large.duckdb", item=item)
+            yield _row(f"`{command}`", *run(command, folder))
+
+        with duckdb.connect(path, read_only=True) as connection:
+            connection.execute(f"CREATE TEMP TABLE ready AS {large.rules().sql}").fetchall()
+            started = perf_counter()
+            connection.execute(
+                f"COPY (SELECT * REPLACE (to_json(lhs) AS lhs, to_json(rhs) AS rhs) FROM ready) TO '{folder}/ready.csv'"
+            ).fetchall()
+            yield _row(
+                f"DuckDB's COPY of the same {large.stored.totals.rules:,} rules, ready and sorted, to CSV",
+                perf_counter() - started,
+            )
+
+
+def scale(data):
+    for source, limit in (("shop-30M", "1GB"), ("shop-30M", "4GB"), ("shop-300M", "4GB")):
+        with TemporaryDirectory(dir=data) as folder:
+            shutil.copy(Workload.parse(f"{source},0.1%").database(data), folder)
+            command = f"mine {source}.duckdb --min-support 0.1% --memory-limit {limit}"
+            yield _row(f"`{command}`", *run(command, folder, rounds=1))

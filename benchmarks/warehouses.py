@@ -1,0 +1,128 @@
+"""sqlminer in PostgreSQL and Spark, beside what their users have already, and beside mining a copy."""
+
+import sys
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import duckdb
+
+import sqlminer
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from servers import postgres_server, spark_session
+
+BASELINE_PATIENCE = 12
+"""The textbook join is cut off when it is this many times behind."""
+
+
+def _seconds(action):
+    started = perf_counter()
+    answer = action()
+    return perf_counter() - started, answer
+
+
+def _export(workload, database, path):
+    with duckdb.connect(database, read_only=True) as connection:
+        [(rows, transactions)] = connection.execute("SELECT count(*), count(DISTINCT tid) FROM orders").fetchall()
+        connection.execute(f"COPY orders TO '{path}'").fetchall()
+    return rows, workload.min_count(transactions), transactions
+
+
+def _in_place_and_copied(connection, min_count):
+    options = {"table": "orders", "min_count": min_count, "rules": False}
+    in_place, run = _seconds(lambda: sqlminer.mine(connection, **options))
+    copied, copy = _seconds(lambda: sqlminer.mine(connection, db=":memory:", **options))
+    itemsets = {(tuple(row.items), row.count) for row in run.itemsets().fetch()}
+    assert itemsets == {(tuple(row.items), row.count) for row in copy.itemsets().fetch()}
+    return in_place, copied, len(itemsets)
+
+
+def textbook(connection, min_count):
+    """Apriori as the papers write it in SQL: each level is counted by a k-way join with the transactions."""
+    connection.execute(
+        f"""CREATE TEMP TABLE f1 AS SELECT item AS i1 FROM orders
+        GROUP BY item HAVING count(DISTINCT tid) >= {min_count};
+        CREATE TEMP TABLE t AS SELECT DISTINCT tid, item FROM orders JOIN f1 ON i1 = item;
+        CREATE INDEX ON t (item, tid); CREATE INDEX ON t (tid, item); ANALYZE t, f1"""
+    )
+    for k in count(2):
+        yield
+        items = [f"i{j}" for j in range(1, k + 1)]
+        own = [f"a.{item}" for item in items[:-1]] + [f"b.i{k - 1}"]
+        same_prefix = "".join(f"a.{item} = b.{item} AND " for item in items[:-2])
+        subsets = "".join(f" AND ({', '.join(own[:j] + own[j + 1 :])}) IN (TABLE f{k - 1})" for j in range(k - 2))
+        connection.execute(
+            f"""CREATE TEMP TABLE c{k} ({", ".join(items)}) AS SELECT {", ".join(own)} FROM f{k - 1} a, f{k - 1} b
+            WHERE {same_prefix}a.i{k - 1} < b.i{k - 1}{subsets}; ANALYZE c{k}"""
+        )
+        yield
+        joins = "".join(f" JOIN t t{j} ON t{j}.item = i{j} AND t{j}.tid = t1.tid" for j in range(2, k + 1))
+        made = connection.execute(
+            f"""CREATE TEMP TABLE f{k} AS SELECT {", ".join(items)} FROM c{k} JOIN t t1 ON t1.item = i1{joins}
+            GROUP BY {", ".join(items)} HAVING count(*) >= {min_count}"""
+        )
+        if not made.rowcount:
+            return
+        connection.execute(f"ANALYZE f{k}")
+
+
+def postgres(workload, database):
+    import psycopg
+
+    with TemporaryDirectory() as folder, postgres_server() as url, psycopg.connect(url, autocommit=True) as connection:
+        path = Path(folder, "orders.csv")
+        rows, min_count, _ = _export(workload, database, path)
+        connection.execute("CREATE TABLE orders (tid BIGINT, item TEXT)")
+        with connection.cursor().copy("COPY orders FROM STDIN (FORMAT csv, HEADER)") as copy:
+            copy.write(path.read_bytes())
+        connection.execute("VACUUM ANALYZE orders")
+        in_place, copied, itemsets = _in_place_and_copied(connection, min_count)
+
+        # The baseline gets the memory that sqlminer takes.
+        connection.execute("SET work_mem = '128MB'; SET temp_buffers = '256MB'; SET jit = off")
+        started, patience = perf_counter(), BASELINE_PATIENCE * in_place
+        try:
+            for _ in textbook(connection, min_count):
+                left = patience - (perf_counter() - started)
+                connection.execute(f"SET statement_timeout = {max(1, round(left * 1000))}")
+            baseline, cut = perf_counter() - started, ""
+        except psycopg.errors.QueryCanceled:
+            baseline, cut = patience, "> "
+    return _row("PostgreSQL", "textbook k-way join", workload, rows, itemsets, in_place, copied, baseline, cut)
+
+
+def spark(workload, database):
+    from pyspark.ml.fpm import FPGrowth
+
+    with TemporaryDirectory() as folder, spark_session(**{"spark.driver.memory": "8g"}) as session:
+        path = Path(folder, "orders.parquet")
+        rows, min_count, transactions = _export(workload, database, path)
+        session.read.parquet(str(path)).write.saveAsTable("orders")
+
+        def mllib(table="orders", support=(min_count - 0.5) / transactions):
+            baskets = session.sql(f"SELECT collect_set(item) AS items FROM {table} GROUP BY tid")
+            return FPGrowth(minSupport=support).fit(baskets).freqItemsets.count()
+
+        # Both start with a warm JVM.
+        session.sql("CREATE TABLE warm_up AS SELECT id % 50 AS tid, CAST(id % 7 AS STRING) AS item FROM range(300)")
+        sqlminer.mine(session, table="warm_up", min_count=2, max_length=4)
+        mllib("warm_up", 0.1)
+        in_place, copied, itemsets = _in_place_and_copied(session, min_count)
+        baseline, found = _seconds(mllib)
+        assert found == itemsets
+    return _row("Spark", "MLlib FPGrowth", workload, rows, itemsets, in_place, copied, baseline, "")
+
+
+def _row(engine, rival, workload, rows, itemsets, in_place, copied, baseline, cut):
+    return {
+        "engine": engine,
+        "workload": workload.title,
+        "rows": f"{rows:,}",
+        "itemsets": f"{itemsets:,}",
+        "in place": f"{in_place:.1f}",
+        "with --db": f"{copied:.1f}",
+        "baseline": f"{cut}{baseline:.1f} ({rival})",
+        "× baseline": f"{cut}{baseline / in_place:.1f}",
+    }
