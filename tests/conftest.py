@@ -81,7 +81,7 @@ def spark_session_with_connect(java_and_pyspark):
         "spark.connect.grpc.binding.address": "127.0.0.1",
         "spark.connect.grpc.binding.port": str(free_port()),
     }
-    with spark_session(**connect, **{"spark.driver.memory": "3g", "spark.sql.shuffle.partitions": "3"}) as session:
+    with spark_session(**connect, **{"spark.driver.memory": "3g"}) as session:
         yield session
 
 

@@ -26,6 +26,7 @@ with TemporaryDirectory() as folder:
         "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
         # Scaled down with the data, as if it were a thousand times larger.
         "spark.sql.shuffle.partitions": "16",
+        "spark.sql.adaptive.enabled": "true",
         "spark.sql.leafNodeDefaultParallelism": "16",
         "spark.sql.adaptive.advisoryPartitionSizeInBytes": "64k",
         "spark.sql.adaptive.coalescePartitions.minPartitionSize": "32k",

@@ -69,7 +69,7 @@ DROP VIEW IF EXISTS IDENTIFIER(sqlminer_prefix || {{ view | literal }});
 {% endfor %}
 DROP TEMPORARY VARIABLE sqlminer_prefix;
 {% endmacro %}
-{% macro checkpoint(table, query) %}CREATE TEMPORARY VIEW {{ table }} AS -- then checkpointed
+{% macro checkpoint(table, query) %}CREATE TEMPORARY VIEW {{ table }} AS -- then checkpointed and cached
 {{ query }}{% endmacro %}
 {% macro row_as_json() -%}
     to_json(struct(*), map(

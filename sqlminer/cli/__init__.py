@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import warnings
 from types import FrameType
 
 from sqlminer.cli import mining, questions, runs  # noqa: F401 (they add their commands to the app)
@@ -12,6 +13,7 @@ from sqlminer.errors import SqlminerError, UsageError
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", FutureWarning)  # Libraries' advice to programmers is noise here.
     signal.signal(signal.SIGTERM, _interrupt)
     try:
         app(prog_name="sqlminer")

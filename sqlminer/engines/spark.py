@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any, cast
 
 from py4j.protocol import Py4JError
+from pyspark import StorageLevel
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession, types
 
 from sqlminer.dialects import SPARK
 from sqlminer.engines.base import Column, Engine, Relation, spool_json
+from sqlminer.engines.spark_tuning import Tuning
 from sqlminer.errors import EngineError, SqlminerError, UsageError
 
 _DUCKDB_TYPES = {
@@ -43,7 +45,7 @@ def connect(target: object) -> "SparkEngine":
         raise UsageError("The Spark Connect URL is not valid. Its form is sc://HOST:PORT/;name=value.") from None
     except grpc.FutureTimeoutError:
         raise SqlminerError(f"No Spark Connect server answers at {address and address[1]}.") from None
-    return SparkEngine(cast(SparkSession, ConnectSession(target)), address[1], owned=True)
+    return SparkEngine(cast(SparkSession, ConnectSession.builder.remote(target).create()), address[1], owned=True)
 
 
 class SparkEngine(Engine):
@@ -52,7 +54,7 @@ class SparkEngine(Engine):
     def __init__(self, spark: SparkSession, location: str, owned: bool) -> None:
         self.spark, self.location, self._owned = spark, location, owned
         self._tag = f"sqlminer-{secrets.token_hex(4)}"
-        self._checkpoints: dict[str, DataFrame] = {}
+        self._work: dict[str, tuple[DataFrame, int]] = {}
 
     @contextmanager
     def _translating(self, sql: str) -> Iterator[None]:
@@ -112,16 +114,33 @@ class SparkEngine(Engine):
         return name
 
     def create_work(self, table: str, query: str) -> str:
-        # A checkpoint cuts the lineage as a table would, but lives on the executors and dies with the session.
+        # The checkpoint cuts the lineage, and the cache tells the planner the true size. Unlike a table,
+        # both live on the executors and go with the session.
         with self._translating(query):
-            self._checkpoints[table] = self.spark.sql(query).localCheckpoint()
-            self._checkpoints[table].createOrReplaceTempView(table)
+            frame = self.spark.sql(query).localCheckpoint(eager=False, storageLevel=StorageLevel.DISK_ONLY).cache()
+            frame.createOrReplaceTempView(table)
+            try:
+                self._work[table] = frame, frame.count()
+            except BaseException:
+                self.spark.catalog.dropTempView(table)
+                raise
+            self._tuning.fit(max(rows for _, rows in self._work.values()))
         return str(self.dialect.macros.checkpoint(table, query))
 
     def drop_work(self, table: str) -> None:
         with self._translating(table):
             self.spark.catalog.dropTempView(table)
-        del self._checkpoints[table]
+        del self._work[table]
+
+    @contextmanager
+    def mining(self, schema: str | None = None) -> Iterator[None]:
+        with self._translating(""):
+            self._tuning = Tuning.join(self.spark)
+        try:
+            yield
+        finally:
+            with suppress(EngineError), self._translating(""):
+                self._tuning.leave()
 
     def close(self) -> None:
         if self._owned:
