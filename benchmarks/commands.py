@@ -16,11 +16,11 @@ import sqlminer
 from benchmarks.workloads import Workload
 
 SHOP = Path(__file__).parent.parent / "fixtures" / "shop.csv"
-MILLION_RULES = "--min-support 0.05% --min-confidence 0.07"
+MILLION_RULES = "--min-support 0.025% --min-confidence 0.07"
 QUESTIONS = [
     "rules {db}",
     "rules {db} --rhs {item}",
-    "rules {db} --min-confidence 0.06",
+    "rules {db} --min-confidence 0.065",
     "rules {db} --non-redundant",
     "rules {db} --significant --adjust bh",
     "rules {db} --measures all",
@@ -65,7 +65,7 @@ def _row(command, seconds, peak=None):
 def whole_commands(data):
     with TemporaryDirectory(dir=data) as folder:
         shutil.copy(SHOP, folder)
-        path = shutil.copy(Workload.parse("shop-1M,0.05%").database(data), Path(folder, "large.duckdb"))
+        path = shutil.copy(Workload.parse("shop-1M,0.025%").database(data), Path(folder, "large.duckdb"))
         mine = f"mine large.duckdb {MILLION_RULES}"
         for command in ("--help", "mine shop.csv", "rules shop.duckdb", mine):
             yield _row(f"`{command}`", *run(command, folder))

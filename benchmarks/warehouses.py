@@ -3,6 +3,7 @@
 import sys
 from itertools import count
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -101,18 +102,15 @@ def spark(workload, database):
         rows, min_count, transactions = _export(workload, database, path)
         session.read.parquet(str(path)).write.saveAsTable("orders")
 
-        def mllib(table="orders", support=(min_count - 0.5) / transactions):
-            baskets = session.sql(f"SELECT collect_set(item) AS items FROM {table} GROUP BY tid")
-            return FPGrowth(minSupport=support).fit(baskets).freqItemsets.count()
+        def mllib():
+            baskets = session.sql("SELECT collect_set(item) AS items FROM orders GROUP BY tid")
+            return FPGrowth(minSupport=(min_count - 0.5) / transactions).fit(baskets).freqItemsets.count()
 
-        # Both start with a warm JVM.
-        session.sql("CREATE TABLE warm_up AS SELECT id % 50 AS tid, CAST(id % 7 AS STRING) AS item FROM range(300)")
-        sqlminer.mine(session, table="warm_up", min_count=2, max_length=4)
-        mllib("warm_up", 0.1)
-        in_place, copied, itemsets = _in_place_and_copied(session, min_count)
-        baseline, found = _seconds(mllib)
+        rounds = [(*_in_place_and_copied(session, min_count), *_seconds(mllib)) for _ in range(3)]
+        in_place, copied, itemsets, baseline, found = map(median, zip(*rounds, strict=True))
         assert found == itemsets
-    return _row("Spark", "MLlib FPGrowth", workload, rows, itemsets, in_place, copied, baseline, "")
+    row = _row("Spark", "MLlib FPGrowth", workload, rows, itemsets, in_place, copied, baseline, "")
+    return row | {"first round: in place, baseline": f"{rounds[0][0]:.1f}, {rounds[0][3]:.1f}"}
 
 
 def _row(engine, rival, workload, rows, itemsets, in_place, copied, baseline, cut):

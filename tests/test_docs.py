@@ -56,7 +56,8 @@ def test_the_readme_shows_real_output(cli):
 def test_every_command_and_flag_is_documented(name):
     manual = (ROOT / "docs" / "commands.md").read_text()
     assert f"`sqlminer {name} " in manual
-    flags = {flag for option in COMMANDS[name].params for flag in option.opts + option.secondary_opts if flag[:1] == "-"}
+    spellings = [spelling for option in COMMANDS[name].params for spelling in option.opts + option.secondary_opts]
+    flags = {spelling for spelling in spellings if spelling.startswith("-")}
     assert flags <= set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", manual))
     assert "Examples:" in COMMANDS[name].epilog
 

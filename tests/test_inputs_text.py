@@ -5,6 +5,7 @@ from datetime import date, datetime
 import pytest
 from inputs_support import BASKETS, read, save
 
+import sqlminer
 from sqlminer.errors import SqlminerError, UsageError
 
 LONG = "1,milk\n1,bread\n1,jam\n2,tea\n3,bread\n3,milk\n4,jam\n4,tea\n"
@@ -300,3 +301,12 @@ def test_wrong_usage(tmp_path, flags):
 def test_missing_column_lists_the_others(tmp_path, flags):
     with pytest.raises(SqlminerError, match="columns are tid, item"):
         read(save(tmp_path, LAYOUTS["long"][1]), **flags)
+
+
+@pytest.mark.parametrize("gap", [" ", ","])
+@pytest.mark.parametrize("prefix", ["", "item", "Item_"])
+def test_identical_rows_are_baskets_and_not_a_repeated_header(tmp_path, gap, prefix):
+    path = tmp_path / "same.txt"
+    path.write_text((gap.join(f"{prefix}{number}" for number in range(60)) + "\n") * 5)
+    run = sqlminer.mine(path, layout="baskets" if gap == "," else None, min_count=2, max_length=1, db=":memory:")
+    assert [row.count for row in run.itemsets()] == [5] * 60

@@ -16,7 +16,7 @@ PLANS = [
     Plan(pairs, covers, words)
     for pairs in ("baskets", "covers")
     for covers, words in (("projected", 1), ("projected", 8), ("whole", 2), ("whole", 8))
-] + [Plan("baskets", covers, long_basket=4) for covers in ("projected", "whole")]
+] + [Plan("baskets", covers, long_basket=4, parts=3) for covers in ("projected", "whole")]
 # Sizes on both sides of a word, and of chunks of 2 and 8 words.
 SIZES = [1, 5, 63, 64, 65, 127, 128, 129, 511, 512, 513, 1400]
 

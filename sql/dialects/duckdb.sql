@@ -32,6 +32,12 @@
 {%- endmacro %}
 {% macro sorted(array) %}list_sort({{ array }}, 'ASC'){% endmacro %}
 
+{# The optimizer takes unnest() to add no rows, and so may hash the larger side. Passed through one list,
+   a query looks like a single row. #}
+{% macro smaller_side() -%}
+    SELECT unnest(rows, max_depth := 2) FROM (SELECT list(row) AS rows FROM ({{ caller() }}) AS row)
+{%- endmacro %}
+
 {% macro work_table(schema, name) %}temp.main.{{ name }}{% endmacro %}
 {% macro create_work(table, query) %}CREATE TEMPORARY TABLE {{ table }} AS
 {{ query }}{% endmacro %}

@@ -44,6 +44,9 @@
 {# A common table expression that is read more than once. #}
 {% macro shared() %}MATERIALIZED {% endmacro %}
 
+{# A query that is known to be the smaller side of its joins. #}
+{% macro smaller_side() %}{{ caller() }}{% endmacro %}
+
 {# Statements. One that renders as nothing is skipped. #}
 {% macro analyze(table) %}{% endmacro %}
 {% macro drop_work(table) %}DROP TABLE IF EXISTS {{ table }}{% endmacro %}

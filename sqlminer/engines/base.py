@@ -47,6 +47,8 @@ class Engine(ABC):
     dialect: Dialect
     location: str
     """Where the data is, fit to show and to store: never a password."""
+    values_sorted_at_once: int | None = None
+    """A sort of more values than this is better done in parts."""
     repeatable_reads = False
     """Whether two statements inside `transaction()` are sure to see the same rows of a table."""
 

@@ -36,6 +36,7 @@ def _explain(error: duckdb.Error) -> str:
 class DuckDBEngine(Engine):
     dialect = DUCKDB
     repeatable_reads = True
+    values_sorted_at_once = 25_000_000
 
     def __init__(
         self,
@@ -45,6 +46,7 @@ class DuckDBEngine(Engine):
     ) -> None:
         self._connection = connection
         self._limits = {"threads": threads, "memory_limit": memory_limit}
+        self._thread = ThreadPoolExecutor(1)
         self.location = ":memory:"
 
     @property
@@ -71,8 +73,8 @@ class DuckDBEngine(Engine):
 
     def call(self, sql: str, action: Callable[[duckdb.DuckDBPyConnection], _Answer]) -> _Answer:
         """Do what runs `sql` in another thread: one that is working for DuckDB may miss Ctrl-C for minutes."""
-        with self.translating(sql) as connection, ThreadPoolExecutor(1) as thread:
-            answer = thread.submit(action, connection)
+        with self.translating(sql) as connection:
+            answer = self._thread.submit(action, connection)
             try:
                 return answer.result()
             finally:
@@ -140,7 +142,7 @@ class DuckDBEngine(Engine):
     @contextmanager
     def mining(self, schema: str | None = None) -> Iterator[None]:
         with self.session(), ExitStack() as restore:
-            settings: dict[str, object] = {name: value for name, value in self._limits.items() if value}
+            settings = {name: value for name, value in self._limits.items() if value}
             if self._in_transaction():
                 if settings:
                     raise UsageError(
@@ -149,17 +151,17 @@ class DuckDBEngine(Engine):
                     )
                 restore.enter_context(self._reporting_abort())
             else:
-                settings["perfect_ht_threshold"] = _ARRAY_KEY_BITS
+                restore.enter_context(self._setting("perfect_ht_threshold", _ARRAY_KEY_BITS, "SESSION"))
             for name, value in settings.items():
                 restore.enter_context(self._setting(name, value))
             yield
 
     @contextmanager
-    def _setting(self, name: str, value: object) -> Iterator[None]:
+    def _setting(self, name: str, value: object, scope: str = "GLOBAL") -> Iterator[None]:
         read = f"SELECT current_setting('{name}')"
         before = self.rows(read)
         try:
-            self.run(f"SET {name} = {self.dialect.literal(value)}")
+            self.run(f"SET {scope} {name} = {self.dialect.literal(value)}")
         except EngineError as error:
             raise UsageError(f"--{name.replace('_', '-')} {value} was refused. {error}") from error
         try:
@@ -167,9 +169,9 @@ class DuckDBEngine(Engine):
         finally:
             # A size reads back rounded, so the default is restored by RESET rather than from its text.
             with suppress(EngineError):
-                self.run(f"RESET {name}")
+                self.run(f"RESET {scope} {name}")
                 if self.rows(read) != before:
-                    self.run(f"SET {name} = {self.dialect.literal(before[0][0])}")
+                    self.run(f"SET {scope} {name} = {self.dialect.literal(before[0][0])}")
 
     @contextmanager
     def _reporting_abort(self) -> Iterator[None]:

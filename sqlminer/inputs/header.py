@@ -66,7 +66,9 @@ def _words(row: Sequence[str]) -> set[str]:
 
 
 def _recurs(row: Sequence[str], below: Rows) -> bool:
-    """Whether most of a row's values come again. Copies of the whole row prove nothing of a header."""
+    """Whether most of a row's values come again. A few copies of the whole row may be a repeated header."""
+    if below and 2 * sum(other == row for other in below) >= len(below):
+        return True
     words = _words(row)
     again = words & _words([cell for other in below if other != row for cell in other])
     return 2 * len(again) >= len(words)

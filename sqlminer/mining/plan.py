@@ -26,6 +26,8 @@ class Plan:
     """64-bit words in a row of a cover: 1, 2, 4 or 8."""
     long_basket: int | None = None
     """Baskets longer than this are set aside in the pair pass, if there are few enough."""
+    parts: int | None = None
+    """Projected covers are built from this many shares of the baskets, one after another."""
 
 
 class PairPass(NamedTuple):
@@ -43,7 +45,8 @@ class Planner:
     def __init__(self, work: Workspace, plan: Plan, min_count: int, joined_pairs: int) -> None:
         self.work, self.plan, self.joined_pairs = work, plan, joined_pairs
         self.lengths = [(int(length), int(baskets)) for length, baskets in work.ask("plan/basket_lengths")]
-        words_needed = -(-sum(baskets for _, baskets in self.lengths) // 64)
+        self.baskets = sum(baskets for _, baskets in self.lengths)
+        words_needed = -(-self.baskets // 64)
         self.words = plan.words or min(8, 1 << (words_needed - 1).bit_length())
         self.occurrences = sum(length * baskets for length, baskets in self.lengths)
         [(highest_code, comparisons)] = work.ask("plan/pair_work", chunk_bits=64 * self.words)
@@ -70,6 +73,13 @@ class Planner:
     @property
     def long_basket(self) -> int | None:
         return self.pair_pass.longest if self.pair_pass.set_aside else None
+
+    @property
+    def cuts(self) -> list[int]:
+        """The basket numbers at which building the projected covers is divided."""
+        at_once = self.work.engine.values_sorted_at_once
+        parts = self.plan.parts or (1 + self.pair_pass.pairs // at_once if at_once else 1)
+        return [self.baskets * part // parts for part in range(1, parts)]
 
     def counts_pairs_by_covers(self, max_rows: int) -> bool:
         if self.joined_pairs > max_rows:

@@ -1,5 +1,6 @@
 """The steps of Apriori, a method for each template in sql/mine/. They build tables and decide nothing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -56,9 +57,16 @@ class Steps:
     def item_covers(self, for_level: int) -> None:
         self.work.build("covers_1", "mine/covers_of_items", k=for_level, words=self.words)
 
-    def projected_covers(self) -> None:
+    def projected_covers(self, cuts: Sequence[int] = ()) -> None:
         self.work.drop("covers_1")
-        self.work.build("covers_2", "mine/covers_of_pairs", words=self.words, long_basket=self.long_basket)
+        names = [f"covers_2_part_{part}" for part in range(len(cuts) + 1)] if cuts else ["covers_2"]
+        for part, name in enumerate(names):
+            self.work.build(
+                name, "mine/covers_of_pairs", words=self.words, long_basket=self.long_basket, part=part, cuts=cuts
+            )
+        if cuts:
+            self.work.build("covers_2", "mine/union", parts=names)
+            self.work.drop(*names)
 
     def covers(self, k: int) -> None:
         self.work.build(f"covers_{k}", "mine/covers", k=k, words=self.words)
