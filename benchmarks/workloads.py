@@ -32,7 +32,7 @@ DEFAULT = [
     "huge-baskets-2M,0.02%",
     "shop-1M,0.1%",
     "census-50k,1%",
-    "census-50k,1%,confidence=0.5",
+    "census-50k,0.4%,confidence=0.5",
     "ratings,15%",
 ]
 

@@ -38,6 +38,15 @@
     SELECT unnest(rows, max_depth := 2) FROM (SELECT list(row) AS rows FROM ({{ caller() }}) AS row)
 {%- endmacro %}
 
+{# A thread scans no less than a row group, but each branch of a union gets a thread. #}
+{% macro spread(table, key, shares) -%}
+    {% if shares > 1 %}(
+        {% for share in range(shares) %}
+        {{ 'UNION ALL ' if share }}SELECT * FROM {{ table }} WHERE {{ key }} % {{ shares }} = {{ share }}
+        {% endfor %}
+    ){% else %}{{ table }}{% endif %}
+{%- endmacro %}
+
 {% macro work_table(schema, name) %}temp.main.{{ name }}{% endmacro %}
 {% macro create_work(table, query) %}CREATE TEMPORARY TABLE {{ table }} AS
 {{ query }}{% endmacro %}

@@ -47,6 +47,9 @@
 {# A query that is known to be the smaller side of its joins. #}
 {% macro smaller_side() %}{{ caller() }}{% endmacro %}
 
+{# A table of few rows that each make much work, in `shares` by its integer `key`. #}
+{% macro spread(table, key, shares) %}{{ table }}{% endmacro %}
+
 {# Statements. One that renders as nothing is skipped. #}
 {% macro analyze(table) %}{% endmacro %}
 {% macro drop_work(table) %}DROP TABLE IF EXISTS {{ table }}{% endmacro %}

@@ -3,7 +3,7 @@
 {% from 'mine/long_baskets.sql' import in_long_baskets %}
 WITH firsts AS (
     SELECT codes, {{ engine.unnest(item_1='codes') }}
-    FROM {{ tables.baskets }}
+    FROM {{ engine.spread(tables.baskets, 'basket', shares) }} AS baskets
     WHERE {{ engine.length('codes') }} {{ 'BETWEEN 2 AND ' ~ long_basket if long_basket else '>= 2' }}
 ),
 occurrences AS (

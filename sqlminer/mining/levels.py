@@ -57,6 +57,7 @@ class LevelLoop:
     def _count_pairs(self, joined: int) -> None:
         self.planner = Planner(self.work, self.plan, self.min_count, joined)
         self.steps.words, self.steps.long_basket = self.planner.words, self.planner.long_basket
+        self.steps.shares = self.planner.shares
         if self.planner.counts_pairs_by_covers(self.max_rows):
             self.steps.candidates(2)
             self.steps.item_covers(for_level=2)

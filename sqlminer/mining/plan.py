@@ -75,6 +75,11 @@ class Planner:
         return self.pair_pass.longest if self.pair_pass.set_aside else None
 
     @property
+    def shares(self) -> int:
+        """Into how many scans to split baskets that are too few to keep several threads busy."""
+        return 4 if self.baskets < 250_000 and self.pair_pass.pairs > 1_000_000 else 1
+
+    @property
     def cuts(self) -> list[int]:
         """The basket numbers at which building the projected covers is divided."""
         at_once = self.work.engine.values_sorted_at_once

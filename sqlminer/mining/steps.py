@@ -12,7 +12,7 @@ from sqlminer.workspace import Workspace
 class Steps:
     def __init__(self, work: Workspace, source: Source, settings: Settings) -> None:
         self.work, self.source, self.settings = work, source, settings
-        self.words = 8
+        self.words, self.shares = 8, 1
         self.long_basket: int | None = None
 
     def _build_from_source(self, name: str, **context: object) -> None:
@@ -51,6 +51,7 @@ class Steps:
             stride=stride,
             at_least=at_least,
             long_basket=self.long_basket,
+            shares=self.shares,
             sample=sample,
         )
 
