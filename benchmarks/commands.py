@@ -1,6 +1,5 @@
 """Whole commands, from the start of the process to its end."""
 
-import os
 import shlex
 import shutil
 import subprocess
@@ -13,6 +12,7 @@ from time import perf_counter
 import duckdb
 
 import sqlminer
+from benchmarks import memory
 from benchmarks.workloads import Workload
 
 SHOP = Path(__file__).parent.parent / "fixtures" / "shop.csv"
@@ -45,17 +45,10 @@ def run(command, folder, rounds=3):
     seconds = []
     for _ in range(rounds):
         started = perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "sqlminer", *shlex.split(command)],
-            cwd=folder,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
+        arguments = [sys.executable, memory.__file__, *shlex.split(command)]
+        done = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, check=True)
         seconds.append(perf_counter() - started)
-        if status:
-            raise SystemExit(f"sqlminer {command} failed.")
-    return median(seconds), usage.ru_maxrss / 2**20
+    return median(seconds), float(done.stderr.splitlines()[-1])
 
 
 def _row(command, seconds, peak=None):

@@ -6,7 +6,6 @@ ended if it takes too long. Those in the running are then timed in turns in one 
 
 import gc
 import multiprocessing
-import resource
 import shutil
 import zlib
 from contextlib import contextmanager
@@ -19,6 +18,7 @@ from typing import NamedTuple
 
 import duckdb
 
+from benchmarks.memory import peak_gb
 from benchmarks.miners import MINERS, Task, sqlminer_in_memory
 from sqlminer import Plan
 
@@ -65,7 +65,7 @@ def _trial(name, workload, database, pipe):
     with prepared(workload, database, in_memory=name != "sqlminer, file") as task:
         pipe.send("started")
         seconds, answer = timed(MINERS[name], task)
-        pipe.send((seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20))
+        pipe.send((seconds, peak_gb()))
         pipe.send(fingerprint(*answer(), task.transactions))
 
 

@@ -1,4 +1,4 @@
-{# Reads kept. Defines improvements: each rule's confidence less the best of its more general rules, those
+{# Reads `judged`, or else kept. Defines improvements: each rule's confidence less the best of its more general rules, those
    with the same rhs and a smaller non-empty lhs. Going down, collect the rules one lhs item shorter,
    confident or not; coming back up, hand on the best confidence. No rule is visited twice.
    Confidences are scaled to integers, so that equal means equal. #}
@@ -6,7 +6,7 @@
 {% set confidence = 'CAST(%s AS BIGINT)' % engine.quotient(engine.wide('itemset.count') ~ ' * ' ~ scale, 'lhs.count') %}
 {% for k in range(longest_lhs, 0, -1) %}
 needed_{{ k }} AS {{ engine.shared() }}(
-    SELECT itemset_id, lhs_id FROM kept WHERE lhs_length = {{ k }}
+    SELECT itemset_id, lhs_id FROM {{ judged | default('kept') }} WHERE lhs_length = {{ k }}
     {% if not loop.first %}
     UNION
     SELECT general_itemset_id, general_lhs_id FROM general_{{ k + 1 }}

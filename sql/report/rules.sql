@@ -1,19 +1,18 @@
 {# The rules that a page holds, strongest first: in each of `segment_ids`, the `most` best by lift and by count.
-   Lift alone would leave only rare rules, and count alone only obvious ones.
-   In each order, a rule comes after any that makes it redundant. #}
+   Lift alone would leave only rare rules, and count alone only obvious ones. #}
 {% from 'macros.sql' import decoded %}
 {% from 'query/measures.sql' import formulas %}
 {% set ties = 'lhs_length ASC, rhs_length ASC, lhs_id ASC, rhs_id ASC' %}
 WITH
 {% include 'query/kept.sql' %},
 lifted AS (
-    SELECT segment_id, lhs_id, rhs_id, lhs_length, rhs_length, count, lhs_count, rhs_count, {{ formulas.lift }} AS lift
+    SELECT *, {{ formulas.lift }} AS lift
     FROM kept
     WHERE segment_id IN ({{ segment_ids | join(', ') }})
 ),
 chosen AS {{ engine.shared() }}(
 {% for order in ('lift DESC, count DESC', 'count DESC, lift DESC') %}
-    SELECT segment_id, lhs_id, rhs_id, lhs_length, count, lhs_count, rhs_count, lift
+    SELECT segment_id, itemset_id, lhs_id, rhs_id, lhs_length, count, lhs_count, rhs_count, lift
     FROM (
         SELECT *, row_number() OVER (PARTITION BY segment_id ORDER BY {{ order }}, {{ ties }}) AS place FROM lifted
     ) AS ranked
@@ -21,11 +20,14 @@ chosen AS {{ engine.shared() }}(
     {{ 'UNION' if not loop.last }}
 {% endfor %}
 ),
+{% with judged='chosen' %}{% include 'query/improvement.sql' %}{% endwith %}
+
 sides AS {{ engine.shared() }}(
     {{ decoded(tables, 'id IN (SELECT lhs_id FROM chosen UNION ALL SELECT rhs_id FROM chosen)') | indent(4) }}
 )
-SELECT chosen.segment_id, lhs_side.items AS lhs, rhs_side.items AS rhs, count, lhs_count, rhs_count
+SELECT chosen.segment_id, lhs_side.items AS lhs, rhs_side.items AS rhs, count, lhs_count, rhs_count, improvement <= 0 AS redundant
 FROM chosen
+JOIN improvements ON improvements.itemset_id = chosen.itemset_id AND improvements.lhs_id = chosen.lhs_id
 JOIN sides AS lhs_side ON lhs_side.id = chosen.lhs_id
 JOIN sides AS rhs_side ON rhs_side.id = chosen.rhs_id
 ORDER BY lift DESC, count DESC, lhs_length ASC, lhs ASC, rhs ASC

@@ -12,14 +12,13 @@ from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.duckdb_file import FileEngine, is_duckdb_file
 from sqlminer.errors import UsageError, import_extra
 
+_URL_OR_LIBPQ_KEYWORDS = re.compile(r"[\w+.:-]+://|\s*(\w+ *=.*\s)?(password|dbname) *=|host *=\S+\s+\w+ *=")
 _DUCKDB_ENDINGS = (".duckdb", ".ddb")
 
 
 def is_address(target: object) -> bool:
     """Whether this names a server. Such text may hold a password, so it is never repeated."""
-    return (
-        isinstance(target, str) and re.match(r"[\w+.:-]+://|(.* )?(host|dbname|password) *=[^/]*$", target) is not None
-    )
+    return isinstance(target, str) and _URL_OR_LIBPQ_KEYWORDS.match(target) is not None
 
 
 def connect(

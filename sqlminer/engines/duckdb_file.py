@@ -83,26 +83,26 @@ class FileEngine(DuckDBEngine):
 
     @contextmanager
     def _created_if_missing(self) -> Iterator[None]:
-        if self.path.exists():
-            yield
-            return
+        created = not self.path.exists() and self._create()
+        with self.session():
+            try:
+                yield
+            except BaseException:
+                for ending in ("", ".wal") if created else ():
+                    with suppress(OSError):
+                        self.path.with_name(self.path.name + ending).unlink()
+                raise
+
+    def _create(self) -> bool:
+        """False if another process got there first."""
         try:
             with self.scratch() as folder:
                 # Made aside and moved, so that a kill leaves no half-written header.
                 new = folder / "new.duckdb"
                 duckdb.connect(new, config={"storage_compatibility_version": STORAGE_VERSION}).close()
-                if not self.path.exists():
-                    new.rename(self.path)
+                return not self.path.exists() and bool(new.rename(self.path))
         except (duckdb.Error, OSError) as error:
             raise SqlminerError(f"Cannot create {self.location}. Give another --db FILE. ({error})") from error
-        with self.session():
-            try:
-                yield
-            except BaseException:
-                with suppress(OSError):
-                    self.path.unlink()
-                    self.path.with_name(f"{self.path.name}.wal").unlink()
-                raise
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:

@@ -1,8 +1,7 @@
 """Chooses what a page holds of a run: its largest segments, and their best rules and commonest items."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -24,7 +23,7 @@ class Rule(NamedTuple):
     baskets: int
     lhs_baskets: int
     rhs_baskets: int
-    redundant: bool = False
+    redundant: bool
 
 
 @dataclass
@@ -71,8 +70,6 @@ class Contents:
         most = _fair_share([part.rule_count for part in self.parts], max_rules)
         for segment, lhs, rhs, *figures in self._run.ask("report/rules", **context, segment_ids=self._parts, most=most):
             self._parts[segment].rules.append(Rule(self._numbered(lhs), self._numbered(rhs), *figures))
-        for part in self.parts:
-            part.rules = list(_with_redundancy(part.rules))
 
     def _numbered(self, items: Iterable[object]) -> list[int]:
         return [self._positions.setdefault(str(item), len(self._positions)) for item in items]
@@ -80,18 +77,6 @@ class Contents:
 
 def _part(segment: Segment) -> Part:
     return Part(_shortened(segment.name or "(blank)"), segment.transactions, segment.min_count)
-
-
-def _with_redundancy(strongest_first: list[Rule]) -> Iterator[Rule]:
-    """A rule that makes another redundant comes before it, so the rules left off the page need no look."""
-    # The lhs of each non-redundant rule so far, filed under its rhs and one of its items.
-    general: dict[tuple[int, ...], list[set[int]]] = defaultdict(list)
-    for rule in strongest_first:
-        lhs = set(rule.lhs)
-        redundant = any(other < lhs for item in lhs for other in general.get((*rule.rhs, item), ()))
-        if not redundant:
-            general[*rule.rhs, max(lhs)].append(lhs)
-        yield rule._replace(redundant=redundant)
 
 
 def _fair_share(counts: list[int], budget: int) -> int:
