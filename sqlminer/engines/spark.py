@@ -117,7 +117,9 @@ class SparkEngine(Engine):
         # The checkpoint cuts the lineage, and the cache tells the planner the true size. Unlike a table,
         # both live on the executors and go with the session.
         with self._translating(query):
-            frame = self.spark.sql(query).localCheckpoint(eager=False, storageLevel=StorageLevel.DISK_ONLY).cache()
+            # This merges no partitions. It hides the plan's sort order, on which caching a checkpoint can fail.
+            unordered = self.spark.sql(query).coalesce(2**31 - 1)
+            frame = unordered.localCheckpoint(eager=False, storageLevel=StorageLevel.DISK_ONLY).cache()
             frame.createOrReplaceTempView(table)
             try:
                 self._work[table] = frame, frame.count()
