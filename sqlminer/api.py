@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlminer.arguments import Number, texts, whole
+from sqlminer.arguments import Number, expanded, texts, whole
 from sqlminer.catalogue import Catalogue
 from sqlminer.engines import connect
 from sqlminer.engines.base import Engine
@@ -66,8 +66,6 @@ def mine(
     table, or an iterable of baskets. `progress` is called with the figures of each level as it ends.
     """
     whole(threads=threads)
-    if roll_up and not hierarchy:
-        raise UsageError("--roll-up names a column of --hierarchy, so give that too.")
     settings = Settings.parse(
         min_support,
         min_confidence,
@@ -80,6 +78,12 @@ def mine(
         max_rhs=max_rhs,
         max_rows=max_rows,
         order=order,
+        where=where,
+        by=by,
+        ignore_case=ignore_case,
+        hierarchy=hierarchy and os.fspath(expanded(hierarchy)),
+        roll_up=roll_up,
+        labels=labels and os.fspath(expanded(labels)),
     )
     reading = Reading(
         table=table,
@@ -97,13 +101,10 @@ def mine(
         ignore_case=ignore_case,
         bins=bins,
     )
-    hierarchy, labels = (os.fspath(side) if side else None for side in (hierarchy, labels))
-    origin = locate(source, db, threads, memory_limit)
+    origin = locate(expanded(source), expanded(db), threads, memory_limit)
     try:
         with _closing_on_error(origin.target):
-            return Job(
-                origin, reading, settings, schema, run, hierarchy, roll_up, labels, plan or Plan(), progress
-            ).run()
+            return Job(origin, reading, settings, schema, run, plan or Plan(), progress).run()
     finally:
         if origin.database and not origin.in_place:
             origin.database.close()
@@ -132,6 +133,7 @@ def drop(db: object, run: str, *, schema: str = DEFAULT_SCHEMA) -> None:
 
 
 def _database(db: object, writable: bool = False) -> Engine:
+    db = expanded(db)
     engine = connect(db, writable=writable)
     if engine is None and not isinstance(db, str | os.PathLike):
         raise UsageError(f"Give a path, a URL or a connection, not a {type(db).__name__}.")

@@ -3,11 +3,16 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from os import PathLike
+from pathlib import Path
+from typing import TypeVar
 
 from sqlminer.errors import UsageError, did_you_mean
 
 Number = float | str | Fraction | Decimal
 """0.01, "1%", "1/3", or an exact number."""
+
+_Target = TypeVar("_Target")
 
 # Thresholds are compared in 38-digit integers, of which a count takes up to 10.
 _MAX_DIGITS = 27
@@ -61,6 +66,12 @@ def texts(values: object) -> tuple[str, ...]:
         return ()
     several = values if isinstance(values, Iterable) and not isinstance(values, str | bytes) else [values]
     return tuple(dict.fromkeys(str(value).lower() if isinstance(value, bool) else str(value) for value in several))
+
+
+def expanded(target: _Target) -> _Target | str:
+    """A path with its ~ spelled out, as a shell would. Anything else stays as it is."""
+    is_home = isinstance(target, str | PathLike) and str(target).startswith("~/")
+    return str(Path(str(target)).expanduser()) if is_home else target
 
 
 def decimal_text(number: Fraction) -> str:

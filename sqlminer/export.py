@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, BinaryIO
 
 from sqlminer import display
-from sqlminer.arguments import one_of
+from sqlminer.arguments import expanded, one_of
 from sqlminer.engines.duckdb_file import is_duckdb_file
 from sqlminer.errors import SqlminerError, UsageError
 
@@ -35,7 +35,7 @@ def check_target(path: Path, sources: Sequence[Path] = ()) -> None:
     if is_duckdb_file(path) or is_duckdb_file(path.with_name(path.name.removesuffix(".wal"))):
         raise UsageError(f"{path} is a database, and is not overwritten. Give -o another file.")
     if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
-        raise UsageError(f"{path} is a source of the run, and is not overwritten. Give -o another file.")
+        raise UsageError(f"{path} is a source of these rows, and is not overwritten. Give -o another file.")
 
 
 @contextmanager
@@ -73,8 +73,9 @@ def _streaming(stream: BinaryIO) -> Iterator[Path]:
 
 def write(result: "Result", target: str | PathLike[str] | BinaryIO, format: str | None) -> None:
     if isinstance(target, str | PathLike):
-        format = format_for(Path(target), format)
-        destination = replacing(Path(target), result.run.files if result.run else ())
+        path = Path(expanded(target))
+        format = format_for(path, format)
+        destination = replacing(path, result.files)
     else:
         format = one_of(format or "csv", FORMATS, "--format")
         destination = _streaming(target)

@@ -29,9 +29,6 @@ class Job:
     settings: Settings
     schema: str
     name: str | None
-    hierarchy: str | None
-    roll_up: str | None
-    labels: str | None
     plan: Plan
     progress: Callable[[Level], object] | None
 
@@ -41,8 +38,9 @@ class Job:
         if self.name is not None:
             catalogue.check_name(self.name)
         with engine.mining(self.schema), workspace(engine, self.schema) as work:
-            sides = SideTables(work, self.origin.database or engine, self.reading.encoding)
-            label_column = self.labels if self.labels and not sides.exists(self.labels) else None
+            sides = SideTables(work, self.origin.database or engine, self.settings, self.reading.encoding)
+            labels = self.settings.labels
+            label_column = labels if labels and not sides.exists(labels) else None
             found = self._take_rows(work, replace(self.reading, label=label_column))
             # A name that cannot be had should fail now, and not after mining.
             self._choose_name(catalogue, found)
@@ -77,18 +75,12 @@ class Job:
         )
         texts = [column.name for column in engine.columns(sql) if column.kind == "text"]
         source = Source(sql, found.tid, found.item, found.by, [name for name in found.tid if name in texts])
-        if self.hierarchy:
-            source = sides.add_hierarchy(source, self.hierarchy, self.roll_up)
-
-        def label_items() -> None:
-            if found.label:
-                work.build("items", "names/labels", query=sql, code=found.item, label=found.label)
-            elif self.labels:
-                sides.label_items(self.labels)
+        if self.settings.hierarchy:
+            source = sides.add_hierarchy(source, self.settings.hierarchy)
 
         miner = Miner(Steps(work, source, self.settings), self.plan, self.progress)
         with nullcontext() if "transactions" in work.tables else engine.transaction():
-            miner.read(label_items)
+            miner.read(name_items=lambda: sides.name_items(source, found.label))
         miner.mine()
         if found.item in texts:
             miner.notes += inputs.case_note(engine, work.render("query/all", table=work.tables["items"]), "source_item")
@@ -100,7 +92,7 @@ class Job:
         in_full = self.origin.database and found.layout == "long"
         rows = found.sql if in_full else (reading.table, reading.query, reading.where)
         shape = found.tid, found.item, found.by, found.layout, reading.sheet, reading.skip_column
-        return self.origin.identity(rows, shape, found.table, self.hierarchy, self.roll_up)
+        return self.origin.identity(rows, shape, found.table, self.settings.hierarchy, self.settings.roll_up)
 
     def _choose_name(self, catalogue: Catalogue, found: Transactions) -> str:
         return catalogue.choose_name(self.name, self.origin.default_run(found.table), self._identity(found))
@@ -113,9 +105,8 @@ class Job:
         keeps_rows = not self.origin.in_place or found.layout != "long"
         if keeps_rows:
             queries["transactions"] = work.render("query/all", table=work.tables["transactions"])
-        side_files = [
-            str(Path(side).resolve()) for side in (self.hierarchy, self.labels) if side and Path(side).is_file()
-        ]
+        sides = self.settings.hierarchy, self.settings.labels
+        side_files = [str(Path(side).resolve()) for side in sides if side and Path(side).is_file()]
         details = Details(
             source=replace(miner.steps.source, sql="" if keeps_rows else found.sql, lineage=None),
             tables=list(queries),

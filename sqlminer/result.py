@@ -56,6 +56,8 @@ class Result:
         whole(0, limit=limit)
         self.engine, self.query, self.order, self.limit, self.noun = engine, query, order, limit, noun
         self.run = run
+        self.files = list(run.files) if run else []
+        """What these rows come from, which writing them must not replace."""
         self._scope = run.reading if run else engine.session
         self._rows: list[Row] | None = None
         self._total: int | None = None

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from sqlminer import summary
-from sqlminer.arguments import Number, exact, proportion, texts
+from sqlminer.arguments import Number, exact, expanded, proportion, texts
 from sqlminer.catalogue import Catalogue
-from sqlminer.errors import SqlminerError, did_you_mean, import_extra
-from sqlminer.inputs.reading import Reading
+from sqlminer.errors import SqlminerError, UsageError, did_you_mean, import_extra
+from sqlminer.inputs.reading import Layout, Reading
 from sqlminer.queries import baskets, compare, itemsets, rules, statements, why
 from sqlminer.queries.itemsets import ItemsetFilter
+from sqlminer.queries.recommend import Recommender
 from sqlminer.queries.rules import RuleFilter
 from sqlminer.queries.stored import StoredRun
 from sqlminer.record import Record
@@ -175,10 +176,15 @@ class Run:
     def recommend(
         self,
         *items: object,
-        table: str | None = None,
+        table: object = None,
         query: str | None = None,
         tid: object = None,
         item: str | None = None,
+        layout: Layout | None = None,
+        header: bool | None = None,
+        delimiter: str | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
         top: int | None = None,
         min_confidence: Number | None = None,
         min_lift: Number | None = None,
@@ -186,10 +192,24 @@ class Run:
         sort: str = "confidence",
         limit: int | None = None,
     ) -> Result:
-        """What goes with a basket of items, or with each basket in a table, and the rule behind it."""
-        reading = Reading(table=table, query=query, tid=texts(tid), item=item)
+        """What goes with a basket, or with each basket in a table, file or frame, and the rule behind it."""
+        if bool(_flat(items)) == (table is not None or query is not None):
+            raise UsageError("Give either the items of one basket, or --table NAME or --query SQL for many.")
         ask = RuleFilter(_share(min_confidence, "--min-confidence"), _lift(min_lift), segment=segment)
-        return baskets.recommend(self.stored, _flat(items), reading, ask, sort, top, limit)
+        recommender = Recommender(self.stored, ask, sort, top, limit)
+        if _flat(items):
+            return recommender.for_basket(_flat(items))
+        reading = Reading(
+            query=query,
+            tid=texts(tid),
+            item=item,
+            layout=layout,
+            header=header,
+            delimiter=delimiter,
+            sheet=sheet,
+            encoding=encoding,
+        )
+        return recommender.for_table(expanded(table), reading)
 
     @_question
     def compare(
@@ -221,7 +241,7 @@ class Run:
     @_question
     def report(self, path: str | PathLike[str]) -> None:
         """Write one self-contained HTML page."""
-        import_extra("sqlminer.report", "report").write(self, Path(path))
+        import_extra("sqlminer.report", "report").write(self, Path(expanded(path)))
 
     def close(self) -> None:
         self.stored.engine.close()

@@ -57,6 +57,8 @@ def script(
         max_lhs=max_lhs,
         max_rhs=max_rhs,
         order=order,
+        where=where,
+        by=by,
     )
     if not settings.has_threshold:
         raise UsageError("A script cannot choose a threshold. Give --min-support or --min-count.")

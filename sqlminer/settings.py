@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from fractions import Fraction
+from numbers import Integral
 from typing import Any, Self
 
 from sqlminer.arguments import Number, decimal_text, one_of, proportion, texts, whole
@@ -28,11 +29,21 @@ class Settings:
     max_rows: int = DEFAULT_MAX_ROWS
     exclude: tuple[str, ...] = ()
     order: str = "frequency"
+    where: str | None = None
+    by: str | None = None
+    ignore_case: bool = False
+    hierarchy: str | None = None
+    roll_up: str | None = None
+    labels: str | None = None
 
     def __post_init__(self) -> None:
         whole(min_count=self.min_count, top_k=self.top_k, max_length=self.max_length, max_rows=self.max_rows)
         whole(max_lhs=self.max_lhs, max_rhs=self.max_rhs)
         one_of(self.order, ("frequency", "name"), "--order")
+        if not isinstance(self.by, str | None):
+            raise UsageError("--by takes one column. To split by several, join them into one with --query.")
+        if self.roll_up and not self.hierarchy:
+            raise UsageError("--roll-up names a column of --hierarchy, so give that too.")
         if self.min_support == 0:
             raise UsageError("--min-support must be above 0. For every itemset that occurs, use --min-count 1.")
 
@@ -41,8 +52,8 @@ class Settings:
         return cls(
             min_support=None if min_support is None else proportion(min_support, "--min-support", "--min-count"),
             min_confidence=proportion(min_confidence, "--min-confidence"),
-            exclude=texts(exclude),
-            **others,
+            exclude=tuple(name.lower() if others.get("ignore_case") else name for name in texts(exclude)),
+            **{name: _plain(value) for name, value in others.items()},
         )
 
     @property
@@ -51,9 +62,7 @@ class Settings:
 
     def to_json(self) -> str:
         given = {name: value for name, value in asdict(self).items() if value not in (None, ())}
-        return json.dumps(
-            given, default=lambda value: decimal_text(value) if isinstance(value, Fraction) else int(value)
-        )
+        return json.dumps(given, default=decimal_text, ensure_ascii=False)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -62,3 +71,8 @@ class Settings:
             if name in given:
                 given[name] = kind(given[name])
         return cls(**given)
+
+
+def _plain(value: Any) -> Any:
+    """A NumPy integer as Python's own."""
+    return int(value) if isinstance(value, Integral) and not isinstance(value, int) else value

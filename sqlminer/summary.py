@@ -5,6 +5,7 @@ from math import floor
 from sqlminer import display
 from sqlminer.arguments import decimal_text
 from sqlminer.queries.stored import StoredRun
+from sqlminer.settings import HANDFUL
 
 _SEGMENTS_LISTED = 40
 
@@ -44,7 +45,8 @@ def notes(run: StoredRun) -> list[str]:
     if skipped := [each for each in run.segments if each.transactions and not each.min_count]:
         names = [f"{each.name} ({each.transactions:,})" for each in skipped]
         found.append(
-            f"Skipped {counted(len(skipped), 'segment')} as too small; --min-count sets the floor: {_list(names)}."
+            f"Skipped {counted(len(skipped), 'segment')} as too small, with a minimum count under {HANDFUL}; "
+            f"--min-count sets the floor: {_list(names)}."
         )
     if run.settings.top_k or not run.settings.has_threshold:
         found += _chosen_threshold(run)

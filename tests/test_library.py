@@ -62,6 +62,19 @@ def test_an_aborted_transaction_is_reported(duck):
     duck.connection.begin()
     with pytest.raises(EngineError, match="aborted your open transaction"):
         duck.mine(table, min_count=1, where="item::INTEGER > 0")
+    duck.connection.rollback()
+    run = duck.mine(duck.load_baskets([["a", "b"]]), min_count=1)
+    duck.connection.begin()
+    with pytest.raises(EngineError, match="aborted your open transaction"):
+        run.rules(where="lhs[1]::INTEGER > 0").fetch()
+
+
+def test_numpy_integers_and_home_folders(monkeypatch):
+    numpy = pytest.importorskip("numpy")
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    sqlminer.mine(TEXTBOOK, min_count=numpy.int64(2), max_length=numpy.int32(5), db="~/kept.duckdb")
+    sqlminer.open("~/kept.duckdb").itemsets().write("~/itemsets.jsonl")
+    assert len(Path("itemsets.jsonl").read_text().splitlines()) == 13
 
 
 def test_a_fragment_cannot_add_a_statement(quick_engine):

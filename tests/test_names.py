@@ -99,3 +99,45 @@ def test_exclude_leaves_n_alone(quick_engine):
 def test_a_mistyped_exclude_is_refused():
     with pytest.raises(SqlminerError, match="Did you mean 'salami'"):
         sqlminer.mine(BASKETS, min_count=2, exclude="salame")
+
+
+@pytest.mark.parametrize("roll_up", [None, "aisle"])
+def test_an_excluded_item_adds_nothing_to_its_categories(quick_engine, roll_up):
+    options = {"min_count": 5, "hierarchy": hierarchy_file(), "roll_up": roll_up}
+    run = quick_engine.mine(quick_engine.load_baskets(BASKETS), exclude=["salami", "tea"], **options)
+    without = sqlminer.mine([set(basket) - {"salami", "tea"} for basket in BASKETS], **options)
+    assert itemsets_of(run.itemsets()) == itemsets_of(without.itemsets())
+    assert not [note for note in run.notes if "--exclude" in note]
+
+
+def test_ignore_case_reaches_side_tables_and_questions():
+    Path("kinds.csv").write_text("item,kind\nMilk,Dairy\nTea,Drinks\n")
+    Path("names.csv").write_text("item,name\nMILK,Whole milk\n")
+    baskets = [["Milk", "Bag"], ["milk", "tea"]]
+    run = sqlminer.mine(
+        baskets, min_count=2, ignore_case=True, hierarchy="kinds.csv", labels="names.csv", exclude="BAG"
+    )
+    assert {row.items[0] for row in run.itemsets()} == {"Whole milk", "kind=Dairy"}
+    assert len(run.baskets("TEA")) == len(run.baskets("kind=Drinks")) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("name,code\nWhole milk,milk\n", {"labels": "side.csv"}, "No item of the source"),
+        ("tea,Green tea\nmilk,Whole milk\n", {"labels": "side.csv"}, "names its columns"),
+        ("tea,drinks\nmilk,dairy\n", {"hierarchy": "side.csv"}, "names its columns"),
+        ("code,name\nmilk,Full\n", {"hierarchy": "side.csv", "labels": "side.csv", "exclude": "Full"}, "give 'milk'"),
+    ],
+)
+def test_a_side_table_that_would_be_misread_is_refused(text, options, message):
+    Path("side.csv").write_text(text)
+    with pytest.raises(SqlminerError, match=message):
+        sqlminer.mine(BASKETS, min_count=2, **options)
+
+
+def test_compare_leaves_out_what_one_run_excluded(quick_engine):
+    table = quick_engine.load_baskets(TEXTBOOK)
+    whole = quick_engine.mine(table, min_count=2, run="whole")
+    quick_engine.mine(table, min_count=2, exclude=2, run="partial")
+    assert {row.support_gap for row in whole.compare("whole", "partial")} == {0}

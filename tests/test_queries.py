@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from math import exp, fsum, lgamma
+from pathlib import Path
 
 import oracle
 import pytest
@@ -191,6 +192,23 @@ def test_a_changed_source_is_not_mixed_with_old_counts(quick_engine):
         with pytest.raises(SqlminerError, match="has changed"):
             question()
     assert run.why(1, 2).fetch()[0].count == 4
+
+
+def test_recommend_reads_a_file_as_mine_does():
+    carts = [["1", "5"], ["4"], ["1", "3"], ["5"]]
+    Path("carts.dat").write_text("\n".join(map(" ".join, carts)))
+    run = sqlminer.mine(TEXTBOOK, min_count=2)
+    expected = [(tid, row.item) for tid, cart in enumerate(carts, 1) for row in run.recommend(cart)]
+    scored = run.recommend(table="carts.dat", layout="baskets")
+    assert [row[:3:2] for row in scored] == [row[:3:2] for row in run.recommend(table=carts)] == expected
+    with pytest.raises(SqlminerError, match="not overwritten"):
+        scored.write("carts.dat", "csv")
+
+
+@pytest.mark.parametrize("question", [{"lhs": [1, 2]}, {"max_lhs": 2}, {"rhs": [1, 2]}])
+def test_rules_beyond_max_length_are_refused(question):
+    with pytest.raises(SqlminerError, match="--max-length"):
+        sqlminer.mine(TEXTBOOK, min_count=2, max_length=2).rules(**question)
 
 
 def test_a_question_beyond_the_run_says_what_to_run_again():

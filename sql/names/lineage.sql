@@ -1,4 +1,5 @@
-{# Reads a hierarchy: an item, then its categories. Writes lineage: all that each item is mined as. #}
+{# Reads a hierarchy: an item, then its categories. Writes lineage: all that each item is mined as.
+   An excluded item stands only for itself, so that it adds nothing to its categories. #}
 {% from 'names/called.sql' import called %}
 WITH hierarchy AS (
 {{ query }}
@@ -12,3 +13,9 @@ FROM (
     {{ 'UNION ALL' if not loop.last }}
 {% endfor %}
 ) AS lines
+{% if exclude %}
+WHERE item NOT IN ({{ exclude | map('literal') | join(', ') }})
+{% for name in exclude %}
+UNION ALL SELECT {{ name | literal }}, {{ name | literal }}
+{% endfor %}
+{% endif %}

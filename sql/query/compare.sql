@@ -51,6 +51,9 @@ counted AS (
     LEFT JOIN absent_{{ s }} ON absent_{{ s }}.items = rules.items
     {% endfor %}
     WHERE {{ engine.length('rules.items') }} <= {{ longest }}
+    {% if excluded %}
+        AND NOT {{ engine.overlaps(engine.texts('rules.items'), engine.array(excluded | map('literal') | list)) }}
+    {% endif %}
 )
 {% macro support(side) %}{{ share('coalesce(count_%s, %d)' % (side.name, side.segment.min_count - 1), side.segment.transactions) }}{% endmacro %}
 {% macro confidence(s) %}{{ share('count_' ~ s, 'lhs_count_' ~ s) }}{% endmacro %}

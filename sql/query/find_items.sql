@@ -1,7 +1,7 @@
-{# The stored items that go by one of `names`, as shown or as in the source. #}
+{# The items that go by one of `names`, as shown or as in the source, with `more` of their columns. #}
 SELECT *
 FROM (
-    SELECT segment_id, {{ engine.text('item') }} AS shown, {{ engine.text('source_item') }} AS in_source, code
+    SELECT {{ engine.text('item') }} AS shown, {{ engine.text('source_item') }} AS in_source{{ ', ' ~ more if more is defined }}
     FROM {{ tables['items'] }} AS items
 ) AS items
 {% set names = names | map('literal') | join(', ') %}

@@ -11,8 +11,12 @@ import typer
 
 import sqlminer
 from sqlminer.cli.app import (
+    Delimiter,
+    Encoding,
     Format,
+    Header,
     Item,
+    Layout,
     Limit,
     MaxLhs,
     MaxRhs,
@@ -21,6 +25,7 @@ from sqlminer.cli.app import (
     Output,
     Query,
     Schema,
+    Sheet,
     Table,
     Tid,
     app,
@@ -30,6 +35,7 @@ from sqlminer.cli.app import (
     option,
 )
 from sqlminer.cli.output import check_destination, emit, emit_text, say
+from sqlminer.errors import UsageError
 from sqlminer.settings import DEFAULT_SCHEMA
 
 if TYPE_CHECKING:
@@ -66,12 +72,12 @@ def mine(
     tid: Tid = None,
     item: Item = None,
     where: Where = None,
-    layout: Annotated[str | None, option("long, baskets, list, onehot or table. Default: inferred.", "NAME")] = None,
-    header: Annotated[bool | None, flag("--header/--no-header", "Whether the first row names the columns.")] = None,
-    delimiter: Annotated[str | None, option("The character between cells, or between a list's items.", "C")] = None,
-    sheet: Annotated[str | None, option("The sheet of a workbook.", "NAME")] = None,
+    layout: Layout = None,
+    header: Header = None,
+    delimiter: Delimiter = None,
+    sheet: Sheet = None,
     skip_column: Annotated[list[str] | None, option("A column that holds no items. Repeatable.", "COL")] = None,
-    encoding: Annotated[str | None, option("The encoding of a text file. Default: UTF-8.", "NAME")] = None,
+    encoding: Encoding = None,
     ignore_case: Annotated[bool, flag("--ignore-case", "Merge items that differ only in letter case.")] = False,
     bins: Annotated[int | None, option("Ranges for each numeric column of the table layout.", "N")] = None,
     min_support: MinSupport = None,
@@ -114,7 +120,9 @@ def mine(
 
     format = check_destination(format, output)
     whole(0, limit=limit)
-    one_of(sort or "lift", SORTS, "--sort")
+    one_of(sort or "count", SORTS if rules else ("count", "support"), "--sort")
+    if not rules and format in ("graphml", "pmml"):
+        raise UsageError(f"The {format} format holds rules. Leave out --no-rules.")
     if output is not None:
         check_target(output, [Path(file) for file in (source, db, hierarchy, labels) if file])
     with _progress(shown=not quiet and sys.stderr.isatty()) as progress:
@@ -134,7 +142,7 @@ def _print_first_rows(
 ) -> None:
     rules = run.stored.totals.rules
     if rules is None:
-        emit(run.itemsets(limit=limit), format, output)
+        emit(run.itemsets(sort="support" if sort == "support" else "count", limit=limit), format, output)
     elif format != "table" or sort or output or limit == 0:
         emit(run.rules(sort=sort, limit=limit), format, output)
     elif rules:

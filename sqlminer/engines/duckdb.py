@@ -47,6 +47,7 @@ class DuckDBEngine(Engine):
         self._connection = connection
         self._limits = {"threads": threads, "memory_limit": memory_limit}
         self._thread = ThreadPoolExecutor(1)
+        self._began = False
         self.location = ":memory:"
 
     @property
@@ -64,12 +65,21 @@ class DuckDBEngine(Engine):
             except duckdb.InterruptException:
                 raise KeyboardInterrupt from None
             except duckdb.Error as error:
-                raise EngineError(_explain(error), sql) from error
+                raise EngineError(_explain(error) + self._note_on_abort(), sql) from error
             except RuntimeError as error:
                 # This is how the client reports Ctrl-C.
                 if str(error) != "Query interrupted":
                     raise
                 raise KeyboardInterrupt from None
+
+    def _note_on_abort(self) -> str:
+        if not self._began:
+            try:
+                self.connection.execute("SELECT 1").fetchall()
+            except duckdb.Error as error:
+                if isinstance(error, duckdb.TransactionException):
+                    return "\nDuckDB has aborted your open transaction. Roll it back before going on."
+        return ""
 
     def call(self, sql: str, action: Callable[[duckdb.DuckDBPyConnection], _Answer]) -> _Answer:
         """Do what runs `sql` in another thread: one that is working for DuckDB may miss Ctrl-C for minutes."""
@@ -131,6 +141,7 @@ class DuckDBEngine(Engine):
                 yield
                 return
             self.run("BEGIN")
+            self._began = True
             try:
                 yield
                 self.run("COMMIT")
@@ -138,6 +149,8 @@ class DuckDBEngine(Engine):
                 with suppress(EngineError):
                     self.run("ROLLBACK")
                 raise
+            finally:
+                self._began = False
 
     @contextmanager
     def mining(self, schema: str | None = None) -> Iterator[None]:
@@ -149,7 +162,6 @@ class DuckDBEngine(Engine):
                         "threads and memory_limit are global to a DuckDB database, so sqlminer does not "
                         "change them inside your transaction. Set them before it begins."
                     )
-                restore.enter_context(self._reporting_abort())
             else:
                 restore.enter_context(self._setting("perfect_ht_threshold", _ARRAY_KEY_BITS, "SESSION"))
             for name, value in settings.items():
@@ -172,20 +184,6 @@ class DuckDBEngine(Engine):
                 self.run(f"RESET {scope} {name}")
                 if self.rows(read) != before:
                     self.run(f"SET {scope} {name} = {self.dialect.literal(before[0][0])}")
-
-    @contextmanager
-    def _reporting_abort(self) -> Iterator[None]:
-        try:
-            yield
-        except SqlminerError as error:
-            try:
-                self.run("SELECT 1")
-            except EngineError:
-                raise EngineError(
-                    f"{error}\nDuckDB has aborted your open transaction. Roll it back before going on.",
-                    getattr(error, "sql", ""),
-                ) from error
-            raise
 
 
 class MemoryEngine(DuckDBEngine):

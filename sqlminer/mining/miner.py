@@ -29,7 +29,7 @@ class Miner:
         self.rule_tables: list[str] = []
         self.notes: list[str] = []
 
-    def read(self, label_items: Callable[[], None]) -> None:
+    def read(self, name_items: Callable[[], None]) -> None:
         """All that touches the source: count it, settle the thresholds, and encode it as baskets."""
         started, self.work.level = perf_counter(), 1
         self.steps.segments()
@@ -37,7 +37,7 @@ class Miner:
         if not any(segment.transactions for segment in self.segments):
             raise SqlminerError("The source has no transactions. Check --table, --tid and --where.")
         self.steps.items(some_rows_lack_tid=any(segment.rows_without_tid for segment in self.segments))
-        label_items()
+        name_items()
         self._check_excluded()
         self.min_counts = {segment.id: segment.min_count for segment in self.segments if segment.min_count}
         if self.min_counts and (self.settings.top_k or not self.settings.has_threshold):
@@ -61,7 +61,8 @@ class Miner:
                 self.rule_tables = mine_rules(self.steps, self.levels)
             except LimitError as error:
                 self.notes.append(f"The itemsets are stored, but no rules. {error}")
-        self._suggest_threshold()
+        if self.min_counts:
+            self._suggest_threshold()
 
     def _suggest_threshold(self) -> None:
         """Note what would give something, if this run gave next to nothing."""

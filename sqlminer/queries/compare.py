@@ -38,6 +38,7 @@ def compare(
         "query/compare",
         sides=[_side("a", *a, min_confidence), _side("b", *b, min_confidence)],
         same_type=len(types) == 1,
+        excluded=[name for run in runs for name in _excluded(run)],
         # Past a --max-length, a missing itemset may well be frequent.
         longest=min((run.cut_at for run in runs if run.cut_at), default=max(run.depth for run in runs)),
     )
@@ -52,3 +53,9 @@ def _side(name: str, run: StoredRun, segment: object, min_confidence: Fraction |
     ask = RuleFilter(min_confidence=min_confidence, segment=segment)
     itemsets = itemsets_sql(run.engine, run.tables, run.record, ItemsetFilter(), segment_id=found.id)
     return _Side(name, run.tables, found, itemsets, rules(run, ask, None, None, None, None).query)
+
+
+def _excluded(run: StoredRun) -> list[str]:
+    """The shown names of the items that a run did not count."""
+    exclude = run.settings.exclude
+    return [shown for shown, _ in run.ask("query/find_items", names=exclude)] if exclude else []

@@ -76,6 +76,9 @@ def kept_context(run: StoredRun, ask: RuleFilter) -> dict[str, object]:
     whole(max_lhs=ask.max_lhs, max_rhs=ask.max_rhs, max_rows=ask.max_rows)
     settings, segment = run.settings, run.find_segment(ask.segment)
     run.check_support(ask.min_support, segment)
+    lhs, rhs = run.find_items(ask.lhs), run.find_items(ask.rhs)
+    if (length := max(len(lhs), ask.max_lhs or 1) + max(len(rhs), ask.max_rhs or 1)) > 2:
+        run.refuse_if_cut(length, f"A rule of {length} items")
     confidence = settings.min_confidence if ask.min_confidence is None else ask.min_confidence
     max_lhs, max_rhs = ask.max_lhs or settings.max_lhs, ask.max_rhs or settings.max_rhs
     longest, rhs_depth = rule_shape(run.depth, max_lhs, max_rhs)
@@ -89,8 +92,8 @@ def kept_context(run: StoredRun, ask: RuleFilter) -> dict[str, object]:
         "ask": ask,
         "confidence": confidence,
         "segment_id": segment and segment.id,
-        "lhs": [item.frequent_codes for item in run.find_items(ask.lhs)],
-        "rhs": [item.frequent_codes for item in run.find_items(ask.rhs)],
+        "lhs": [item.frequent_codes for item in lhs],
+        "rhs": [item.frequent_codes for item in rhs],
         "max_lhs": max_lhs,
         "max_rhs": max_rhs,
         "longest": longest,

@@ -118,7 +118,7 @@ class StoredRun:
             raise SqlminerError(f"Run {self.record.name!r} has no segment {name!r}.{did_you_mean(name, by_name)}")
         if by_name[name].min_count is None:
             raise SqlminerError(
-                f"Segment {name!r} was skipped as too small ({by_name[name].transactions:,} transactions). "
+                f"Segment {name!r} was skipped as too small (n = {by_name[name].transactions:,}). "
                 "Mine again with --min-count to set the floor yourself."
             )
         return by_name[name]
@@ -136,14 +136,16 @@ class StoredRun:
     def find_items(self, values: object) -> list[Item]:
         """Items by the name that is shown, or failing that by their code in the source."""
         names = texts(values)
-        rows = self.ask("query/find_items", names=names) if names else []
+        fold = str.lower if self.settings.ignore_case else str
+        spellings = texts([*names, *map(fold, names)])
+        rows = self.ask("query/find_items", names=spellings, more="segment_id, code") if names else []
         items = {}
         for name in names:
-            found = [row for row in rows if row[1] == name] or [row for row in rows if row[2] == name]
+            found = [row for row in rows if row[0] == name] or [row for row in rows if row[1] in (name, fold(name))]
             if not found:
                 near = did_you_mean(name, (known for (known,) in self.ask("query/item_names", among=None)))
                 raise SqlminerError(f"Run {self.record.name!r} has no item {name!r}.{near}")
-            items[found[0][1]] = Item(found[0][1], found[0][2], {row[0]: row[3] for row in found})
+            items[found[0][0]] = Item(found[0][0], found[0][1], dict(row[2:] for row in found))
         return list(items.values())
 
     @property

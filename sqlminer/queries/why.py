@@ -56,7 +56,7 @@ def _explain(
         return _Answer(segment.id, verdict, f"{_set(items)} {reason}.", count, [item.shown for item in subset])
 
     if segment.min_count is None:
-        return answer("skipped", f"was not counted: a segment of {segment.transactions:,} transactions is too small")
+        return answer("skipped", f"was not counted: the segment is too small (n = {segment.transactions:,})")
     if count := stored.get(codes(items)):
         share = f"{count:,} of {segment.transactions:,} transactions"
         return answer("frequent", f"is frequent: it is in {share}, and {segment.min_count:,} are needed", count)
