@@ -1,5 +1,5 @@
-{# JSON or JSON Lines files, typed from all their rows. Given their `columns`, those of mixed type become
-   text, and a `wrapper` such as {"orders": [...]} is opened. #}
+{# JSON or JSON Lines files, typed from all their rows or else by `types`. Given their `columns`, those of
+   mixed type become text, and a `wrapper` such as {"orders": [...]} is opened. #}
 (
 {% if wrapper %}
 SELECT unnest({{ wrapper | name }}, max_depth := {{ depth }}){{ ' AS items' if depth == 1 }}
@@ -24,7 +24,12 @@ FROM {{ relation }}
 {% else %}
 FROM read_json(
     [{{ paths | map('literal') | join(', ') }}],
+{% if types %}
+    columns = { {% for name, type in types.items() %}{{ name | literal }}: {{ type | literal }}{{ ', ' if not loop.last }}{% endfor %} },
+    format = 'auto', records = {{ 'false' if types | list == ['json'] else 'true' }},
+{% else %}
     sample_size = -1, union_by_name = true, map_inference_threshold = -1, field_appearance_threshold = 0,
+{% endif %}
     hive_partitioning = false
 )
 {% endif %}

@@ -6,7 +6,8 @@
 {% if columns[0].kind == 'list' %}
 {{ list }}
 {%- elif separator %}
-{{ engine.mapped(engine.split(engine.text(list), separator), "nullif(trim(cell), '')") }}
+{% set text = "replace(%s, chr(13), '')" % engine.text(list) if separator == '\n' else engine.text(list) %}
+{{ engine.mapped(engine.split(text, separator), "nullif(trim(cell), '')") }}
 {%- else %}
 {% set inside %}regexp_replace(regexp_replace({{ engine.text(list) }}, {{ opening | literal }}, ''), {{ closing | literal }}, ''){% endset %}
 {# Python's escapes are respelled as JSON's, which every engine can decode. #}

@@ -27,6 +27,15 @@ def shape(cell: str) -> str:
     return re.sub(r"\d+", "9", cell)
 
 
+def divides_better(one: Sequence[Sequence[str]], other: Sequence[Sequence[str]]) -> bool:
+    """Whether `one` has a clearly smaller vocabulary. A wrong separator joins parts of names in ever new ways."""
+
+    def letters(rows: Sequence[Sequence[str]]) -> int:
+        return sum(map(str.isalnum, "".join({cell for row in rows for cell in row})))
+
+    return 5 * letters(one) < 4 * letters(other)
+
+
 def unpadded(row: Sequence[str]) -> Sequence[str]:
     end = len(row)
     while end and not row[end - 1]:

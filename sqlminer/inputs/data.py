@@ -14,7 +14,9 @@ from sqlminer.inputs import formats, objects
 from sqlminer.inputs.database import from_relation
 from sqlminer.inputs.files import File, Format, find_files
 from sqlminer.inputs.inference import infer
+from sqlminer.inputs.json_files import json_relation
 from sqlminer.inputs.layouts import lay_out, rows_of, sample_of
+from sqlminer.inputs.names import unique_names
 from sqlminer.inputs.reading import Reading, Transactions
 from sqlminer.inputs.spellings import tidy
 from sqlminer.inputs.text import Text
@@ -58,7 +60,7 @@ def from_data(work: Workspace, source: object, reading: Reading) -> Iterator[Tra
 @contextmanager
 def lookup_table(work: Workspace, path: str | os.PathLike[str], encoding: str | None = None) -> Iterator[str]:
     """A query over a small file with a header, such as a hierarchy. Text stays text."""
-    engine, reading = work.engine, Reading(header=True, encoding=encoding)
+    engine, reading = work.engine, Reading(layout="table", header=True, encoding=encoding)
     with engine.session(), engine.scratch() as scratch, _files(path, encoding, scratch) as files:
         if files[0].format in ("text", "workbook"):
             text = Text(engine, files, reading, scratch)
@@ -85,7 +87,7 @@ def _relation(engine: Engine, files: list[File], reading: Reading, scratch: Path
     if first.format == "parquet":
         return formats.parquet_relation(engine, files), None
     if first.format == "json":
-        return formats.json_relation(engine, files, scratch), None
+        return json_relation(engine, files, reading, scratch), None
     if len(files) > 1:
         raise SqlminerError(f"The glob matches {len(files)} files, but {_FORMATS[first.format][0]} is read alone.")
     if first.format == "arff":
@@ -99,6 +101,7 @@ def _from_typed(engine: Engine, files: list[File], reading: Reading, scratch: Pa
         return replace(from_relation(engine, relation, reading), table=table)
     sample = sample_of(engine, relation)
     sample.usual_layout = "table" if files[0].format == "arff" else None
+    sample.has_names = [column.name for column in sample.columns] != unique_names((), len(sample.columns))
     plan, columns = infer(sample, reading), sample.columns
     if files[0].format == "json":
         relation, columns = tidy(engine, relation, sample, plan, reading, columns)

@@ -2,6 +2,7 @@
 
 import glob
 import gzip
+import re
 import shutil
 import sys
 import zlib
@@ -73,12 +74,25 @@ class File:
                     text.seek(0)
                 yield text
         except UnicodeError as error:
-            raise SqlminerError(
-                f"{self.name} is not {encoding} text. Say what it is with --encoding, "
-                "such as cp1252 (Western Windows), utf-16 or gbk."
-            ) from error
+            raise self.unreadable() from error
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise SqlminerError(f"{self.name} is a damaged gzip file ({error}). Get a new copy.") from error
+
+    def unreadable(self) -> SqlminerError:
+        """Why the file does not decode: it is binary, or text in another encoding."""
+        with (gzip.open if self.is_gzip else open)(self.path, "rb") as file:
+            start = file.read(1024)
+        fewer, more = sorted(start[parity::2].count(0) for parity in (0, 1))
+        utf16 = start.startswith((b"\xff\xfe", b"\xfe\xff")) or more > 10 * fewer + len(start) // 4
+        if not utf16 and re.search(rb"[\x00-\x08\x0e-\x19]", start):
+            return SqlminerError(
+                f"{self.name} is not in a format that sqlminer reads. "
+                "If it is compressed, unpack it; otherwise save it as CSV or Parquet."
+            )
+        return SqlminerError(
+            f"{self.name} is not {self.encoding or 'utf-8'} text. Say what it is with --encoding, "
+            "such as cp1252 (Western Windows), utf-16 or gbk."
+        )
 
     def as_utf8(self, target: Path) -> "File":
         """A plain UTF-8 copy, for DuckDB to read."""

@@ -22,23 +22,6 @@ def parquet_relation(engine: Engine, files: list[File]) -> str:
     return engine.render("load/parquet", paths=[file.pattern for file in files])
 
 
-def json_relation(engine: Engine, files: list[File], scratch: Path) -> str:
-    # A copy has no byte-order mark, which DuckDB's JSON reader refuses.
-    paths = [file.as_utf8(scratch / f"{index}.json").pattern for index, file in enumerate(files)]
-    relation = engine.render("load/json", paths=paths, relation=None, wrapper=None, columns=())
-    columns = engine.columns(rows_of(engine, relation))
-    nested = [column for column in columns if re.search(r"(\)|\])\[\]$", column.duckdb_type)]
-    if len(nested) == 1 and engine.count(rows_of(engine, relation)) == len(files):
-        depth = 2 if nested[0].duckdb_type.endswith(")[]") else 1
-        relation = engine.render("load/json", relation=relation, wrapper=nested[0].name, depth=depth)
-        columns = engine.columns(rows_of(engine, relation))
-    elif sum(column.kind == "list" for column in columns) > 1 and engine.count(rows_of(engine, relation)) == 1:
-        raise SqlminerError(
-            f"{files[0].name} is one object with several arrays. Save it as an array of records or baskets."
-        )
-    return engine.render("load/json", relation=relation, wrapper=None, columns=columns)
-
-
 def arff_relation(file: File, scratch: Path) -> str:
     import arff  # type: ignore[import-untyped]
 

@@ -3,20 +3,19 @@
 import csv
 import re
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
 from sqlminer.errors import SqlminerError, did_you_mean
-from sqlminer.inputs import names
+from sqlminer.inputs import lists, names
+from sqlminer.inputs.delimiters import find_delimiter
 from sqlminer.inputs.files import File
 from sqlminer.inputs.sample import SAMPLE_CELLS, SAMPLE_ROWS
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
 _HEAD_CHARACTERS = 1 << 20
-_DELIMITERS = "\t;|,"
 
 
 class Grid(ABC):
@@ -52,27 +51,8 @@ class Delimited(Grid):
         with file.open() as text:
             self.lines = text.readlines(_HEAD_CHARACTERS)
         if any("\0" in line for line in self.lines):
-            raise SqlminerError(f"{file.name} is not text, or needs --encoding, such as utf-16.")
-        self.delimiter = delimiter or self._likeliest_delimiter()
-
-    def _likeliest_delimiter(self) -> str:
-        """The one that divides most rows, and then most evenly; spaces if there is none."""
-        lines = [line for line in self.lines[:SAMPLE_ROWS] if line.strip()]
-
-        def score(delimiter: str) -> tuple[int, int]:
-            rows = csv.reader((line.strip(" \r\n") for line in lines), delimiter=delimiter, skipinitialspace=True)
-            try:
-                widths = Counter(len(row) for row in rows if len(row) > 1)
-            except csv.Error:
-                return 0, 0
-            return widths.total(), max(widths.values(), default=0)
-
-        best = max(_DELIMITERS, key=score)
-        divided, spaced = score(best)[0], score(" ")[0]
-        numbers = sum(bool(re.fullmatch(r"\s*\d+ [\d\s]*", line)) for line in lines)
-        if numbers > divided or (spaced and not divided) or (self.file.ending == ".dat" and spaced > 2 * divided):
-            return " "
-        return best if divided else ","
+            raise file.unreadable()
+        self.delimiter = delimiter or find_delimiter(self.lines[:SAMPLE_ROWS], file)
 
     def rows(self) -> Iterator[Row]:
         with self.file.open() as text:
@@ -114,6 +94,46 @@ class Delimited(Grid):
 
 def _unpad(line: str, padding: re.Pattern[str]) -> str:
     return padding.sub(lambda match: '"' if line.count('"', 0, match.start()) % 2 else match[0], line)
+
+
+class Keyed(Grid):
+    """Delimited baskets after an id that something else sets off: T1: milk, bread."""
+
+    def __init__(self, grid: Delimited, id_end: re.Pattern[str]) -> None:
+        super().__init__(grid.file)
+        self._grid, self._id_end, self.delimiter = grid, id_end, grid.delimiter
+
+    def rows(self) -> Iterator[Row]:
+        for line, cells in self._grid.rows():
+            yield line, cells and self._id_end.split(cells[0], maxsplit=1) + cells[1:]
+
+
+class Printed(Grid):
+    """A printed list on each line, perhaps after an id, with no quotes to keep it in one cell."""
+
+    _LINE = re.compile(rf"\s*(?:([\w#./-]*\d\w*)[\s:=,;|]+)?({lists.FLAT})[\s,]*")
+
+    @classmethod
+    def recognises(cls, grid: Delimited) -> bool:
+        lines = [line for line in grid.lines[:SAMPLE_ROWS] if line.strip()]
+        found = [match[2] for line in lines if (match := cls._LINE.fullmatch(line))]
+        nested = any(re.match(r"""\s*\[\s*[\[{(]\s*['"\d]""", line) for line in lines[:1])
+        return nested or (2 * len(found) > len(lines) and any(grid.delimiter in cell for cell in found))
+
+    def rows(self) -> Iterator[Row]:
+        started = False
+        with self.file.open() as text:
+            for number, line in enumerate(text, 1):
+                if match := self._LINE.fullmatch(line):
+                    started = True
+                    yield number, list(filter(None, match.groups()))
+                elif line.strip() and (started or re.search(r"[\[{]", line)):
+                    raise SqlminerError(
+                        f"Line {number:,} of {self.file.name} is not one list of items. "
+                        "Correct it, or if the file is JSON, end its name with .json."
+                    )
+                else:
+                    yield number, [cell.strip() for cell in re.split("[,;|\t]", line)]
 
 
 class Spmf(Grid):

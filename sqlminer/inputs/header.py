@@ -25,10 +25,15 @@ def find_header(rows: Rows, reading: Reading, *, unusual: bool = False) -> int |
     filled = [sum(map(bool, row)) for row in rows]
     usual = Counter(reversed(filled)).most_common(1)[0][0]
     first: int | None = None
+    doubtful = False
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         below = rows[index + 1 :]
         data = _recurs(row, below)
         if _is_header(row, below, reading, data=data, titled=index > 0):
+            # Any row of words may pass for a header, so only its names can put it before an earlier one.
+            if any(_could_head(above, row) for above in rows[:index]) and not _is_named(row, reading):
+                doubtful = True
+                break
             # A lone word such as "Orders" is the header only if no fuller one follows.
             if filled[index] > 1 or (usual == 1 and len(row) == max(map(len, rows))):
                 return index
@@ -39,7 +44,7 @@ def find_header(rows: Rows, reading: Reading, *, unusual: bool = False) -> int |
         return first
     if reading.header or (reading.layout in ("table", "onehot") and not _recurs(rows[0], rows[1:])):
         return next(i for i, count in enumerate(filled) if count > 1 or usual == 1)
-    if unusual or _is_data(rows[0], rows[1:]):
+    if not doubtful and (unusual or _is_data(rows[0], rows[1:])):
         return None
     raise SqlminerError(
         f"Cannot tell whether the first row ({names.listed(unpadded(rows[0]), 5)}) is a header or data. "
@@ -47,22 +52,39 @@ def find_header(rows: Rows, reading: Reading, *, unusual: bool = False) -> int |
     )
 
 
-def count_title_rows(rows: Rows, lines: Sequence[int]) -> int:
+def count_title_rows(rows: Rows, lines: Sequence[int], reading: Reading) -> int:
     """With no header to mark its end, a title shows by being a comment, or by the only gap in the `lines`."""
+    if reading.header is False:
+        return 0
     comments = sum(1 for _ in takewhile(lambda row: re.match(r"# |sep=", row[0] + " "), rows[:-1]))
     gaps = [index for index, (line, after) in enumerate(pairwise(lines), 1) if after > line + 1]
     if len(gaps) == 1 and gaps[0] <= min(_MOST_TITLE_ROWS, len(rows) // 3):
         title, body = rows[: gaps[0]], rows[gaps[0] :]
         words, values = (_words([cell for row in part for cell in row]) for part in (title, body))
         wordy = all(len(unpadded(row)) <= 2 and not is_number(row[0]) for row in title)
+        expected = reading.header or reading.layout in ("table", "onehot") or _is_named(title[-1], reading)
+        if expected and _could_head(title[-1], body[0]) and not any(map(has_digit, title[-1])):
+            return comments  # The gap may as well follow the header.
         if wordy and not words & values and not set(map(shape, words)) & set(map(shape, values)):
             return len(title)
     return comments
 
 
+def _could_head(row: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether a row is too full to be plainly a title. A header may leave one column unnamed."""
+    filled = sum(map(bool, row))
+    return len(unpadded(row)) >= len(unpadded(below)) and filled >= max(2, sum(map(bool, below)) - 1)
+
+
+def _is_named(row: Sequence[str], reading: Reading) -> bool:
+    """Whether a row has a name that a flag gives, or several usual ones."""
+    wanted = {names.plain(name) for name in reading.named if not name.isdecimal()}
+    return bool(wanted & set(map(names.plain, row))) or len(names.called(row, _USUAL_NAMES) + names.numbered(row)) > 1
+
+
 def _words(row: Sequence[str]) -> set[str]:
     """The cells, and the parts of those that may be lists."""
-    return {word.strip(" '\"[]") for cell in set(row) for word in re.split("[,;|]", cell)} - {""}
+    return {word.strip(" '\"[]{}()") for cell in set(row) for word in re.split("[,;|]", cell)} - {""}
 
 
 def _recurs(row: Sequence[str], below: Rows) -> bool:

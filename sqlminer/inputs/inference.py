@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlminer.errors import SqlminerError, UsageError
 from sqlminer.inputs import lists
 from sqlminer.inputs.cells import has_digit, is_flag, is_number, shape
-from sqlminer.inputs.names import ITEM, ITEMS, ROW_KEY, TID, called, find_column, listed, numbered
+from sqlminer.inputs.names import ITEM, ITEMS, QUESTION, ROW_KEY, SERIAL, TID, called, find_column, listed, numbered
 from sqlminer.inputs.reading import Layout, Reading
 from sqlminer.inputs.sample import Sample
 
@@ -52,7 +52,10 @@ class _Inference:
             self.reading.refuse(f"the {layout} layout, only to --layout table", "bins")
         if layout == "long":
             item = self._long_item()
-            return Plan(layout, self.tid or self._long_tid(item), (item,), self.by, self.label)
+            tid = self.tid or self._long_tid(item)
+            if not self.item:
+                self._question_line_numbers(item, tid)
+            return Plan(layout, tid, (item,), self.by, self.label)
         if self.label:
             raise UsageError(f"--labels {self.label} needs the long layout. Give a file of labels instead.")
         if layout == "list":
@@ -99,7 +102,7 @@ class _Inference:
             return "table"
         if sample.overflows and called(self.free, ITEMS):
             return "baskets"
-        if series and called([series[0].rstrip("0123456789")], ITEM):
+        if series and called([series[0].rstrip("0123456789")], ITEM) and not sample.are_answers(series):
             return "baskets"
         if items:
             return self._long_or_list(items[0])
@@ -107,7 +110,8 @@ class _Inference:
             return "list"
         if not sample.has_names:
             return self._unnamed_layout()
-        if (series or (len(rest) > 2 and sample.is_padded(rest))) and sample.are_baskets(series or rest):
+        wide = series or (len(rest) > 2 and sample.is_padded(rest))
+        if wide and not called(series, QUESTION) and sample.are_baskets(series or rest):
             return "baskets"
         raise self._doubt(
             "Cannot tell which columns hold the transactions and the items.",
@@ -144,6 +148,11 @@ class _Inference:
         if self._holds_lists(item):
             return "list"
         separators = lists.SEPARATORS + " " * bool(called([item], ITEMS))
+        if unusual := next((mark for mark in "/+&" if lists.are_lists(cells, mark)), None):
+            raise SqlminerError(
+                f"Cannot tell whether {unusual!r} divides several items in {item}. "
+                f"Give --layout long, or --layout list --delimiter {unusual!r}."
+            )
         divided = [cell for cell in cells if any(separator in cell for separator in separators)]
         if len(cells) > 1 and 2 * len(divided) >= len(cells):
             raise SqlminerError(
@@ -165,6 +174,19 @@ class _Inference:
         if self.kinds[item] == "list":
             raise SqlminerError(f"{item} holds lists. Give --layout list.")
         return item
+
+    def _question_line_numbers(self, item: str, tid: tuple[str, ...]) -> None:
+        """Order systems often call the position of a line in its order "item"."""
+        sample, others = self.sample, [name for name in self.free if name not in (item, *tid)]
+        rivals = called(others, ITEM)
+        if not (rivals or any(self.kinds[name] == "text" for name in others)) or not sample.holds_numbers(item):
+            return
+        cells = sample.filled(item)
+        coarser = any(2 * len(set(cells)) < len(set(sample.filled(name))) for name in rivals)
+        if coarser or ((rivals or len(cells) > 20) and (sample.numbers_lines(item, tid) or sample.counts_up(item))):
+            raise self._doubt(
+                f"{item} ({listed(cells[:3])}, …) seems to number the lines.", "Name the items' column with --item."
+            )
 
     def _long_tid(self, item: str) -> tuple[str, ...]:
         free = [name for name in self.free if name != item]
@@ -207,17 +229,26 @@ class _Inference:
         cells = sample.values[first]
         if layout == "baskets":
             is_key = len(cells) > 2 and sample.stands_apart(first, self.free)
+            if is_key and len({shape(cell) for cell in cells if re.search(r"[\s:=]", cell)}) > 2:
+                raise SqlminerError(
+                    f"{cells[0]!r} may be an id, or an id and the first item. If it is an id, give --tid 1. "
+                    "Otherwise put the delimiter after each id."
+                )
         elif layout == "onehot":
             codes = all(len(cell) > 3 or not is_number(cell) for cell in cells)
             is_key = (codes or sample.counts_up(first)) and not sample.holds_flags(first)
         else:
-            is_key = len(cells) > 9 and sample.counts_up(first)
+            is_key = len(cells) > 9 and sample.counts_up(first) and bool(called([first], SERIAL))
         return (first,) if is_key or re.search(r"(?i:[\W_]id)$|[a-z]I[dD]$", first) else ()
 
     # Strays: ids, dates, totals and remarks, which must not be mined as items unasked
 
     def _question_strays(self, layout: Layout, items: list[str]) -> tuple[str, ...]:
-        if layout == "table" or not (stray := next(iter(self._strays(layout, items)), None)):
+        if layout == "table":
+            first = items[0]
+            counts = len(self.sample.values[first]) > 9 and self.sample.counts_up(first)
+            return (f"{first} counts up, and is mined. If it is an id, give --tid {first!r}.",) if counts else ()
+        if not (stray := next(iter(self._strays(layout, items)), None)):
             return ()
         doubt = (
             f"{stray} ({listed(self.sample.filled(stray)[:3])}, …) is unlike the other item columns. "

@@ -3,12 +3,16 @@
 import re
 
 from sqlminer.errors import SqlminerError
+from sqlminer.inputs.cells import divides_better
 
-SEPARATORS = ";|,"
+SEPARATORS = "\n;|,"
 # A printed list: ['a', 'b'], ["a"], ('a',), {a,b}, frozenset({'a'}) or NumPy's ['a' 'b'].
 OPENING = r"^\s*(frozenset\(\{?|set\(|[\[{(])"
 CLOSING = r"(\}\)|[\]})])\s*$"
-ELEMENT = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s'"][^,]*"""
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+ELEMENT = rf"""{_QUOTED}|[^,\s'"][^,]*"""
+# A whole list with no other inside it.
+FLAT = rf"""(?:frozenset\(\{{?|set\(|[\[{{(])(?:{_QUOTED}|[^\[\]{{}}()'"])*(?:\}}\)|[\]}})])"""
 
 
 def _printed(cells: list[str]) -> list[str]:
@@ -27,7 +31,7 @@ def are_lists(cells: list[str], separator: str | None) -> bool:
         return True
     if not (separator := separator or _commonest_separator(cells)):
         return False
-    lists = [[part.strip() for part in cell.split(separator)] for cell in cells]
+    lists = _split(cells, separator)
     moves = {parts[0] for parts in lists} & {part for parts in lists for part in parts[1:]}
     varies = len(set(map(len, lists))) > 1
     return bool(moves and varies and 4 * sum(len(parts) > 1 for parts in lists) > len(lists))
@@ -36,6 +40,10 @@ def are_lists(cells: list[str], separator: str | None) -> bool:
 def find_separator(cells: list[str], given: str | None) -> str | None:
     """What divides these lists, or None if they are printed ones."""
     if 2 * len(_printed(cells)) > len(cells):
+        if nested := next(filter(_is_nested, cells), None):
+            raise SqlminerError(
+                f"{nested[:60]!r} holds pairs or records, not items. Save a plain list of items, or a row an item."
+            )
         return None
     separator = given or _commonest_separator(cells)
     if not separator and (spaced := next((cell for cell in cells if " " in cell), None)):
@@ -43,9 +51,22 @@ def find_separator(cells: list[str], given: str | None) -> str | None:
     return separator or ","
 
 
+def _is_nested(cell: str) -> bool:
+    """Whether a printed list is a mapping, as {'milk': 2} is, or holds other lists."""
+    bare = re.sub(_QUOTED, "'", cell)
+    inside = re.sub(OPENING, "", bare)
+    return bool(re.match(r"\{[^,:]+: ", bare) or re.search(r"'\s*:|(^|,)\s*[\[{(]\s*('|\d+[,:])", inside))
+
+
+def _split(cells: list[str], separator: str) -> list[list[str]]:
+    return [[part.strip() for part in cell.split(separator)] for cell in cells]
+
+
 def _commonest_separator(cells: list[str]) -> str | None:
     counts = {separator: sum(separator in cell for cell in cells) for separator in SEPARATORS}
     if any(counts.values()):
-        return max(counts, key=counts.__getitem__)
+        # The commonest may be part of the names, as in "Milk, whole|Tea, green".
+        best = max(counts, key=counts.__getitem__)
+        return next((s for s in SEPARATORS if divides_better(_split(cells, s), _split(cells, best))), best)
     words = [word for cell in cells for word in cell.split()]
     return " " if len(words) > len(cells) and all(map(str.isdecimal, words)) else None

@@ -16,6 +16,8 @@ ITEM = (
     "(item|product|article|sku|stock)s?(id|no|number|code|name|description|list)?|goods|description",
 )
 ITEMS = ("(item|product|article|sku)(s|s?list)|itemsets?|baskets?|transactions?",)
+QUESTION = ("(q|question|answer|response|rating)[0-9]+",)
+SERIAL = ("|n|no|nr|num|(.*(number|serial))|case|record|obs|respondent|participant|subject|column[0-9]+",)
 QUANTITY = ("(order|item)?(quantity|qty)(ordered|sold)?|units",)
 
 

@@ -16,7 +16,7 @@ def returns_note(engine: Engine, query: str, columns: list[Column], where: str |
             condition = f"({where}) AND {name} > 0" if where else f"{name} > 0"
             lines = "1 line has" if count == 1 else f"{count:,} lines have"
             return (
-                f"{lines} a {quantity} of zero or less, as returns do. "
+                f"{lines} zero or less in {quantity}, as returns do. "
                 f"To leave such lines out, give --where {shlex.quote(condition)}.",
             )
     return ()

@@ -60,6 +60,16 @@ class Sample:
         cells = self.values[name]
         return all(map(str.isdecimal, cells)) and all(int(b) - int(a) in steps for a, b in pairwise(cells))
 
+    def numbers_lines(self, name: str, tid: Sequence[str]) -> bool:
+        """Whether nearly every transaction has the lowest numbers of a column, as with 1, 2, 3 or 10, 20, 30."""
+        lines: dict[tuple[str, ...], set[int]] = {}
+        for *key, cell in self.rows([*tid, name]):
+            if cell.isdecimal():
+                lines.setdefault(tuple(key), set()).add(int(cell))
+        numbers = sorted(set().union(*lines.values()))
+        lowest = sum(found == set(numbers[: len(found)]) for found in lines.values())
+        return len(numbers) > 1 and len(lines) > 1 and 10 * lowest >= 9 * len(lines)
+
     def stands_apart(self, name: str, among: Sequence[str]) -> bool:
         """Whether a column holds numbers, codes or dates of a form that the other columns hardly have."""
         cells = self.filled(name)
@@ -74,8 +84,17 @@ class Sample:
         rows = list(map(unpadded, self.rows(names)))
         return len(set(map(len, rows))) > 1 and sum(not all(row) for row in rows) <= len(rows) // 20
 
+    def are_answers(self, names: Sequence[str]) -> bool:
+        """Whether most rows are full, and often repeat one of a few values, as answers on a scale do."""
+        rows = [list(filter(None, row)) for row in self.rows(names)]
+        full = sum(len(row) == len(names) for row in rows)
+        doubled = sum(len(set(row)) < len(row) for row in rows)
+        return len(set().union(*rows)) <= 10 and 2 * full > len(rows) > 4 and 3 * doubled > len(rows)
+
     def are_baskets(self, names: Sequence[str]) -> bool:
         """Whether the columns draw on one vocabulary, and a row seldom has a value twice."""
+        if self.are_answers(names):
+            return False
         sizes = [len(set(self.filled(name))) for name in names]
         rows = [list(filter(None, row)) for row in self.rows(names)]
         shared = sum(sizes) - len(set().union(*rows))

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from sqlminer.engines.base import Column, Engine
+from sqlminer.inputs.conditions import check_comparisons
 from sqlminer.inputs.inference import Plan
 from sqlminer.inputs.reading import Reading
 from sqlminer.inputs.sample import Sample
@@ -61,6 +62,8 @@ def tidy(
     types = _find_spellings(engine, raw, sample, compared)
     if plan.layout == "table":  # Dates and truth values become items, as they were typed.
         types = {n: s for n, s in types.items() if s.type in ("BIGINT", "DOUBLE") or n in filtered}
+    for name in sorted(filtered - set(types)):
+        check_comparisons(reading.where or "", name, sample.values[name])
     only_text = len(text) == len(columns)
     relation = engine.render(
         "load/tidy",

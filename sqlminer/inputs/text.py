@@ -10,12 +10,13 @@ from pathlib import Path
 from sqlminer.engines.base import Column, Engine
 from sqlminer.errors import EngineError, SqlminerError
 from sqlminer.inputs.cells import unpadded
+from sqlminer.inputs.delimiters import find_id_end
 from sqlminer.inputs.files import File
-from sqlminer.inputs.grids import Delimited, Grid, Row, Sheet, Spmf
+from sqlminer.inputs.grids import Delimited, Grid, Keyed, Printed, Row, Sheet, Spmf
 from sqlminer.inputs.header import count_title_rows, find_header
 from sqlminer.inputs.inference import Plan, infer
 from sqlminer.inputs.layouts import ROW_NUMBER, lay_out, rows_of
-from sqlminer.inputs.names import listed, unique_names
+from sqlminer.inputs.names import find_column, listed, unique_names
 from sqlminer.inputs.reading import Layout, Reading, Transactions
 from sqlminer.inputs.sample import Sample
 from sqlminer.inputs.spellings import tidy
@@ -38,8 +39,8 @@ class Text:
         rows = [cells for _, cells in first.head]
         self.spaced = first.delimiter == " "
         lines = [line for line, _ in first.head]
-        title = 0 if self.reading.header is False else count_title_rows(rows, lines)
-        found = find_header(rows[title:], self.reading, unusual=self.spaced)
+        title = count_title_rows(rows, lines, self.reading)
+        found = find_header(rows[title:], self.reading, unusual=self.spaced or isinstance(first, Keyed | Printed))
         self.header = [] if found is None else rows[title + found]
         self.title = rows[: title + (found or 0)]
         self.body = rows[len(self.title) + bool(self.header) :]
@@ -56,6 +57,11 @@ class Text:
         grid = Delimited(file, self.reading.separator)
         if Spmf.recognises(grid.lines):
             return Spmf(file)
+        if Printed.recognises(grid):
+            return Printed(file)
+        baskets = self.reading.layout in (None, "baskets", "list") and not self.reading.item
+        if baskets and (id_end := find_id_end([cells for _, cells in grid.head])):
+            return Keyed(grid, id_end)
         # With lists, a delimiter that does not divide every row is that of the lists.
         if self.reading.layout == "list" and any(len(cells) == 1 for _, cells in grid.head):
             return Delimited(file, "," if self.reading.separator == " " else None)
@@ -63,6 +69,8 @@ class Text:
 
     def transactions(self) -> Transactions:
         sample = self._sample()
+        if isinstance(self.grids[0], Keyed):
+            self.reading = self._keyed(sample)
         # A delimiter that divides the rows says nothing of the lists inside cells.
         own = self.reading.separator == self.grids[0].delimiter
         plan = infer(sample, replace(self.reading, delimiter=None) if own else self.reading)
@@ -79,6 +87,18 @@ class Text:
         raw = self._records(keep_blank_rows=plan.layout == "onehot")
         relation, columns = tidy(self.engine, raw, sample, plan, self.reading, sample.columns)
         return lay_out(self.engine, relation, columns, plan, self.reading, *details)
+
+    def _keyed(self, sample: Sample) -> Reading:
+        """Lines such as "T1: milk, bread" are baskets, and what leads them is never an item."""
+        reading, key = replace(self.reading, layout="baskets"), self.names[0]
+        if reading.tid or key in (find_column(sample.columns, name, "a flag") for name in reading.named):
+            return reading
+        if sample.repeats(key):
+            raise SqlminerError(
+                f"What leads the lines ({listed(sample.filled(key)[:3])}, …) repeats. "
+                "Give --tid 1 to merge the lines that share it, or --skip-column 1 to keep them apart."
+            )
+        return replace(reading, tid=(key,))
 
     def lookup(self) -> str:
         columns = [Column(name, "VARCHAR") for name in self.names]

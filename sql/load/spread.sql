@@ -1,0 +1,8 @@
+{# Spreads the arrays in `column` of `relation` over one column for each of `names`. #}
+(
+SELECT
+{% for name in names %}
+    {{ column | name }}[{{ loop.index }}] AS {{ name | name }}{{ ',' if not loop.last }}
+{% endfor %}
+FROM {{ relation }}
+) AS source
