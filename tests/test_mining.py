@@ -1,5 +1,6 @@
 """Itemsets and rules against brute force."""
 
+import random
 from fractions import Fraction
 from math import ceil
 
@@ -128,6 +129,16 @@ def test_what_counts_as_a_transaction(every_engine):
     assert run.transactions == 4
     assert itemsets_of(run.itemsets()) == {frozenset("a"): 2, frozenset("b"): 1}
     assert "Left out 2 rows with no tid." in run.notes
+
+
+def test_few_baskets_with_many_pairs_are_shared_among_threads():
+    draw = random.Random(1)
+    baskets = [[0, *draw.sample(range(1, 400), 20)] for _ in range(6000)]
+    shared = sqlminer.mine(baskets, min_count=25, rules=False, plan=Plan("baskets", "projected"))
+    plain = sqlminer.mine(baskets, min_count=25, rules=False, plan=Plan("covers", "whole"))
+    assert "AS part" in shared.sql(level=3)
+    assert len(shared.level(3)) > 0
+    assert itemsets_of(shared.itemsets()) == itemsets_of(plain.itemsets())
 
 
 def test_there_is_no_length_cap():

@@ -59,6 +59,7 @@ def test_roll_up():
     aisles = {item: aisle for item, aisle, _ in SHELVES} | {"tea": "tea (no aisle)"}
     run = sqlminer.mine(BASKETS, min_count=2, hierarchy=hierarchy_file(), roll_up="AISLE")
     assert itemsets_of(run.itemsets()) == oracle.frequent([map(aisles.get, basket) for basket in BASKETS], 2)
+    assert run.recommend("milk", min_confidence=0).fetch() == run.recommend("dairy", min_confidence=0).fetch() != []
 
 
 def test_a_hierarchy_of_other_items_is_refused():

@@ -32,6 +32,9 @@
 {%- endmacro %}
 {% macro sorted(array) %}list_sort({{ array }}, 'ASC'){% endmacro %}
 
+{# NOT EXISTS would first make the keys distinct, which costs more than it saves. #}
+{% macro anti_join(relation, condition) %}ANTI JOIN {{ relation }} ON {{ condition }}{% endmacro %}
+
 {# The optimizer takes unnest() to add no rows, and so may hash the larger side. Passed through one list,
    a query looks like a single row. #}
 {% macro smaller_side() -%}

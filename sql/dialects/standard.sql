@@ -44,6 +44,9 @@
 {# A common table expression that is read more than once. #}
 {% macro shared() %}MATERIALIZED {% endmacro %}
 
+{# Ends a FROM clause, and keeps the rows that have no match. #}
+{% macro anti_join(relation, condition) %}WHERE NOT EXISTS (SELECT 1 FROM {{ relation }} WHERE {{ condition }}){% endmacro %}
+
 {# A query that is known to be the smaller side of its joins. #}
 {% macro smaller_side() %}{{ caller() }}{% endmacro %}
 

@@ -9,7 +9,9 @@
 {%- endmacro %}
 -- Join: two itemsets with the same prefix, in the order of their last items.
 WITH joined AS (
-    SELECT a.*, b.id AS right_id, b.item_{{ last }} AS item_{{ k }}, b.count AS right_count, b.generator AS right_generator
+    SELECT
+        {{ engine.row_id() }} AS place, a.*,
+        b.id AS right_id, b.item_{{ last }} AS item_{{ k }}, b.count AS right_count, b.generator AS right_generator
     FROM {{ previous }} AS a
     JOIN {{ previous }} AS b ON a.without_{{ last }} = b.without_{{ last }} AND a.item_{{ last }} < b.item_{{ last }}
 ){% if k > 2 %},
@@ -20,15 +22,12 @@ ruled_out AS (
         SELECT id, right_id, item_{{ k }}, {{ engine.unnest(prefix_id=engine.array([numbered('without', k - 2)])) }}
         FROM joined
     ) AS subsets
-    WHERE NOT EXISTS (
-        SELECT 1 FROM {{ previous }} AS frequent
-        WHERE {{ is_itemset('frequent', 'subsets.prefix_id', 'subsets.item_' ~ k) }}
-    )
+    {{ engine.anti_join(previous ~ ' AS frequent', is_itemset('frequent', 'subsets.prefix_id', 'subsets.item_' ~ k)) }}
 ){% endif %}
 
 {% set others = range(1, last) %}
 SELECT
-    (SELECT max(id) FROM {{ previous }}) + {{ engine.row_id() }} AS id,
+    (SELECT max(id) FROM {{ previous }}) + joined.place AS id,
     joined.segment_id,
     {{ numbered('joined.item', k) }},
 {% for j in others %}
@@ -45,8 +44,8 @@ LEFT JOIN {{ previous }} AS subset_{{ j }}
 {% endfor %}
 {% if k > 2 or 'kin' in tables %}
 -- Prune: {{ 'a candidate with an infrequent subset cannot be frequent' if k > 2 else 'no item is paired with its own category' }}.
-WHERE NOT EXISTS (
-    SELECT 1 FROM {{ 'ruled_out' if k > 2 else tables.kin ~ ' AS ruled_out' }}
-    WHERE ruled_out.left_id = joined.id AND ruled_out.right_id = joined.right_id
-)
+{{ engine.anti_join(
+    'ruled_out' if k > 2 else tables.kin ~ ' AS ruled_out',
+    'ruled_out.left_id = joined.id AND ruled_out.right_id = joined.right_id'
+) }}
 {% endif %}

@@ -1,4 +1,7 @@
 {# The parts of one table, together. #}
-{% for part in parts %}
-SELECT * FROM {{ tables[part] }}{{ ' UNION ALL' if not loop.last }}
+{% for query in parts %}
+SELECT * FROM (
+{{ query }}
+) AS part
+{{ 'UNION ALL' if not loop.last }}
 {% endfor %}

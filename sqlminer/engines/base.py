@@ -49,6 +49,8 @@ class Engine(ABC):
     """Where the data is, fit to show and to store: never a password."""
     values_sorted_at_once: int | None = None
     """A sort of more values than this is better done in parts."""
+    rows_per_thread = 0
+    """A table of no more rows than this is scanned by one thread."""
     repeatable_reads = False
     """Whether two statements inside `transaction()` are sure to see the same rows of a table."""
 

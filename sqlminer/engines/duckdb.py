@@ -37,6 +37,7 @@ class DuckDBEngine(Engine):
     dialect = DUCKDB
     repeatable_reads = True
     values_sorted_at_once = 25_000_000
+    rows_per_thread = 122_880
 
     def __init__(
         self,

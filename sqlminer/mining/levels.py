@@ -80,7 +80,7 @@ class LevelLoop:
 
     def _covers(self, k: int, frequent: int) -> None:
         if k == 2 and self.planner.projects_covers(frequent):
-            self.steps.projected_covers(self.planner.cuts)
+            self.steps.projected_covers(*self.planner.parts)
         else:
             if f"covers_{k - 1}" not in self.work.tables:
                 self.steps.item_covers(for_level=3)

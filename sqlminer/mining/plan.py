@@ -77,14 +77,15 @@ class Planner:
     @property
     def shares(self) -> int:
         """Into how many scans to split baskets that are too few to keep several threads busy."""
-        return 4 if self.baskets < 250_000 and self.pair_pass.pairs > 1_000_000 else 1
+        return 4 if self.baskets < self.work.engine.rows_per_thread * 2 and self.pair_pass.pairs > 1_000_000 else 1
 
     @property
-    def cuts(self) -> list[int]:
-        """The basket numbers at which building the projected covers is divided."""
+    def parts(self) -> tuple[list[int], bool]:
+        """The basket numbers at which the projected covers are divided, and whether all parts fit in memory."""
         at_once = self.work.engine.values_sorted_at_once
-        parts = self.plan.parts or (1 + self.pair_pass.pairs // at_once if at_once else 1)
-        return [self.baskets * part // parts for part in range(1, parts)]
+        needed = self.plan.parts or (1 + self.pair_pass.pairs // at_once if at_once else 1)
+        parts = max(needed, min(self.shares, 2))
+        return [self.baskets * part // parts for part in range(1, parts)], needed == 1
 
     def counts_pairs_by_covers(self, max_rows: int) -> bool:
         if self.joined_pairs > max_rows:

@@ -58,16 +58,17 @@ class Steps:
     def item_covers(self, for_level: int) -> None:
         self.work.build("covers_1", "mine/covers_of_items", k=for_level, words=self.words)
 
-    def projected_covers(self, cuts: Sequence[int] = ()) -> None:
-        self.work.drop("covers_1")
-        names = [f"covers_2_part_{part}" for part in range(len(cuts) + 1)] if cuts else ["covers_2"]
-        for part, name in enumerate(names):
-            self.work.build(
-                name, "mine/covers_of_pairs", words=self.words, long_basket=self.long_basket, part=part, cuts=cuts
-            )
-        if cuts:
-            self.work.build("covers_2", "mine/union", parts=names)
-            self.work.drop(*names)
+    def projected_covers(self, cuts: Sequence[int] = (), together: bool = False) -> None:
+        """Parts are built `together`, to keep threads busy, or in turns, to save memory."""
+        work = self.work
+        work.drop("covers_1")
+        context = {"words": self.words, "long_basket": self.long_basket, "cuts": cuts}
+        parts = [work.render("mine/covers_of_pairs", part=part, **context) for part in range(len(cuts) + 1)]
+        names = [f"covers_2_part_{part}" for part in range(len(parts))] if cuts and not together else []
+        if names:
+            parts = [work.render("query/all", table=table) for table in map(work.create, names, parts)]
+        work.create("covers_2", work.render("mine/union", parts=parts) if cuts else parts[0])
+        work.drop(*names)
 
     def covers(self, k: int) -> None:
         self.work.build(f"covers_{k}", "mine/covers", k=k, words=self.words)

@@ -33,9 +33,16 @@ class Recommender:
 
     def for_basket(self, items: object) -> Result:
         run = self.run
-        rows = [(1, item.in_source) for item in run.find_items(items)]
-        # A rolled-up run knows only categories, which a single basket names itself.
-        lineage = None if run.source.roll_up else run.source.lineage
+        names, lineage = texts(items), run.source.lineage
+        if run.source.roll_up:
+            # Such a run knows only categories, and a basket may name those or their items.
+            lines = run.ask("query/all", table=lineage, columns=["item", "mined_as"])
+            names = (
+                *(category for item, category in lines if item in names),
+                *(set(names) - {item for item, _ in lines}),
+            )
+            lineage = None
+        rows = [(1, item.in_source) for item in run.find_items(names)]
         sql = run.render("names/literal_table", columns=["tid", "item"], rows=rows)
         return self._suggest(Source(sql, ["tid"], "item", lineage=lineage), [], self.top)
 
