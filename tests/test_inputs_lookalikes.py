@@ -32,6 +32,11 @@ def test_header_and_empty_basket_among_ids(tmp_path):
     assert read(save(tmp_path, text)).baskets == [*BASKETS, *BASKETS, set()]
 
 
+def test_title_above_ids_gets_a_note(tmp_path):
+    found = read(save(tmp_path, "Shop: North\n" + lines("T{n}: {items}")))
+    assert (found.baskets, len(found.transactions.notes)) == (BASKETS, 1)
+
+
 def test_names_that_lead_lines_are_not_items(tmp_path):
     path = save(tmp_path, "ann: a, b\nbob: b\nann: b, a, c\n")
     with pytest.raises(SqlminerError, match=r"--tid 1 .* --skip-column 1"):
@@ -195,6 +200,8 @@ ANSWERS = "agree,agree,neutral\nneutral,disagree,\nagree,neutral,neutral\ndisagr
         ("tid,items\n1,\"[('milk', 2), ('tea', 1)]\"\n2,[]\n", "pairs or records"),
         ("code,category\nDOT,fees\nPOST,shipping\n22423,kitchen\n22424,kitchen\n", "--header"),
         (lines("{list}") + "['milk', 'te\n", "Line 5"),
+        ("\n".join(repr(tuple(pair)) for pair in PAIRS), "an id and an item"),
+        (lines("T{n} {items}") + "whole milk, tea\n", "Line 5 .* no id"),
         (repr(LISTS), "Line 1 .* not one list"),
     ],
 )

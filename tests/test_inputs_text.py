@@ -215,6 +215,11 @@ def test_returns_get_a_note_until_they_are_left_out(tmp_path):
     assert read(path, where="Qty > 0").transactions.notes == ()
 
 
+def test_returns_are_counted_in_the_spelling_of_the_whole_file(tmp_path):
+    path = save(tmp_path, "tid;item;Order Qty\n" + "1;a;2\n" * 1500 + "2;b;0,5\n3;b; -1,5 \n")
+    assert read(path).transactions.notes[0].startswith("1 line has zero or less in Order Qty")
+
+
 @pytest.mark.parametrize("text", ["tid,item\n1,Tea\n1,TEA\n2,tea\n", "Tea,TEA\ntea\n"])
 def test_ignore_case(tmp_path, text):
     assert read(save(tmp_path, text), ignore_case=True, header=text[0] == "t").baskets == [{"tea"}, {"tea"}]

@@ -1,6 +1,7 @@
 {# Reads a text cell in a Spelling of sqlminer/inputs/spellings.py. What does not convert is NULL. #}
 {% macro convert(spelling, cell) -%}
-{% set text = namespace(sql='trim(%s)' % cell) %}
+{# A cast to a number skips outer spaces itself. #}
+{% set text = namespace(sql=cell if spelling.is_number else 'trim(%s)' % cell) %}
 {% for old, new in spelling.replace %}
 {% set text.sql = 'replace(%s, %s, %s)' % (text.sql, old | literal, new | literal) %}
 {% endfor %}

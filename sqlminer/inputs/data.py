@@ -104,5 +104,5 @@ def _from_typed(engine: Engine, files: list[File], reading: Reading, scratch: Pa
     sample.has_names = [column.name for column in sample.columns] != unique_names((), len(sample.columns))
     plan, columns = infer(sample, reading), sample.columns
     if files[0].format == "json":
-        relation, columns = tidy(engine, relation, sample, plan, reading, columns)
+        relation, columns, plan = tidy(engine, relation, sample, plan, reading, columns)
     return lay_out(engine, relation, columns, plan, reading)

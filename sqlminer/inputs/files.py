@@ -84,7 +84,7 @@ class File:
             start = file.read(1024)
         fewer, more = sorted(start[parity::2].count(0) for parity in (0, 1))
         utf16 = start.startswith((b"\xff\xfe", b"\xfe\xff")) or more > 10 * fewer + len(start) // 4
-        if not utf16 and re.search(rb"[\x00-\x08\x0e-\x19]", start):
+        if not utf16 and len(re.findall(rb"[\x00-\x08\x0e-\x19]", start)) > 2:
             return SqlminerError(
                 f"{self.name} is not in a format that sqlminer reads. "
                 "If it is compressed, unpack it; otherwise save it as CSV or Parquet."

@@ -9,6 +9,7 @@ from itertools import islice
 
 from sqlminer.errors import SqlminerError, did_you_mean
 from sqlminer.inputs import lists, names
+from sqlminer.inputs.cells import has_digit
 from sqlminer.inputs.delimiters import find_delimiter
 from sqlminer.inputs.files import File
 from sqlminer.inputs.sample import SAMPLE_CELLS, SAMPLE_ROWS
@@ -102,10 +103,22 @@ class Keyed(Grid):
     def __init__(self, grid: Delimited, id_end: re.Pattern[str]) -> None:
         super().__init__(grid.file)
         self._grid, self._id_end, self.delimiter = grid, id_end, grid.delimiter
+        self._numbered = 2 * sum(has_digit(self._split(cells)[0]) for _, cells in grid.head) > len(grid.head)
+        self.start = next(line for line, cells in grid.head if self._has_id(cells))
+
+    def _split(self, cells: list[str]) -> list[str]:
+        return self._id_end.split(cells[0], maxsplit=1) + cells[1:]
+
+    def _has_id(self, cells: list[str]) -> bool:
+        # An empty basket is its id alone, and a space after it has been trimmed.
+        key, *rest = self._id_end.split(cells[0] + " " * (not any(cells[1:])), maxsplit=1)
+        return bool(rest) and (has_digit(key) or not self._numbered)
 
     def rows(self) -> Iterator[Row]:
         for line, cells in self._grid.rows():
-            yield line, cells and self._id_end.split(cells[0], maxsplit=1) + cells[1:]
+            if any(cells) and line > self.start and not self._has_id(cells):
+                raise SqlminerError(f"Line {line:,} of {self.file.name} has no id, as the others have. Correct it.")
+            yield line, cells and self._split(cells)
 
 
 class Printed(Grid):

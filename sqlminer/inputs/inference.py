@@ -1,7 +1,7 @@
 """Works out the layout and the part that each column plays, or says which flag would settle it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlminer.errors import SqlminerError, UsageError
 from sqlminer.inputs import lists
@@ -24,6 +24,8 @@ class Plan:
     separator: str | None = None
     """What divides a list in a cell; none for an array or a printed list."""
     notes: tuple[str, ...] = ()
+    returns: dict[str, int] = field(default_factory=dict)
+    """How many lines have zero or less in a column, where a scan has counted them already."""
 
 
 def infer(sample: Sample, reading: Reading) -> Plan:
@@ -64,6 +66,11 @@ class _Inference:
             if self.kinds[item] == "list":
                 return Plan(layout, tid, (item,), self.by)
             separator = lists.find_separator(self.sample.filled(item), self.reading.separator)
+            if not (tid or self.reading.layout) and lists.are_rows(cells := self.sample.filled(item)):
+                raise SqlminerError(
+                    f"{cells[0]} may be an id and an item, or a basket. "
+                    "Save such rows as CSV, or give --layout list if they are baskets."
+                )
             return Plan(layout, tid, (item,), self.by, separator=separator)
         self.reading.refuse(f"the {layout} layout, where --skip-column leaves columns out", "item")
         tid = self.tid or self._row_key(layout)

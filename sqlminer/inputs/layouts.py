@@ -59,7 +59,8 @@ def lay_out(
         folded = item if reading.ignore_case and items[0].kind == "text" else None
         sql = engine.render("load/long", relation=relation, where=reading.where, columns=columns, folded=folded)
         roles = [] if (key.lower(), item.lower()) == ("tid", "item") else [f"{item} by {key}"]
-        notes = plan.notes + returns_note(engine, rows, [c for c in columns if c.name != item], reading.where)
+        others = [column for column in columns if column.name != item]
+        notes = plan.notes + returns_note(engine, rows, others, reading.where, plan.returns)
         how = ", ".join(["long", *roles, *details])
         return Transactions(sql, plan.tid, item, plan.by, plan.label, how=how, notes=notes)
 

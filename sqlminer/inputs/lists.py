@@ -3,7 +3,7 @@
 import re
 
 from sqlminer.errors import SqlminerError
-from sqlminer.inputs.cells import divides_better
+from sqlminer.inputs.cells import divides_better, has_digit
 
 SEPARATORS = "\n;|,"
 # A printed list: ['a', 'b'], ["a"], ('a',), {a,b}, frozenset({'a'}) or NumPy's ['a' 'b'].
@@ -23,6 +23,17 @@ def are_printed(cells: list[str]) -> bool:
     printed = _printed(cells)
     # A GUID in braces or a name in brackets is one item.
     return 10 * len(printed) > 9 * len(cells) and any(re.search("[,'\"]", cell) for cell in printed)
+
+
+def are_rows(cells: list[str]) -> bool:
+    """Whether printed lists are rows of a table, as (1, 'milk') is: of one length, with a number before a name."""
+    rows = [re.findall(ELEMENT, re.sub(f"{OPENING}|{CLOSING}", "", cell)) for cell in _printed(cells)]
+    return (
+        len(rows) > 1
+        and len(set(map(len, rows))) == 1
+        and all(len(row) > 1 and has_digit(row[0]) for row in rows)
+        and 2 * sum(not has_digit(row[1]) for row in rows) > len(rows)
+    )
 
 
 def are_lists(cells: list[str], separator: str | None) -> bool:

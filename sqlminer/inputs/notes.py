@@ -7,10 +7,15 @@ from sqlminer.engines.base import Column, Engine
 from sqlminer.inputs import names
 
 
-def returns_note(engine: Engine, query: str, columns: list[Column], where: str | None) -> tuple[str, ...]:
+def returns_note(
+    engine: Engine, query: str, columns: list[Column], where: str | None, counted: dict[str, int]
+) -> tuple[str, ...]:
     numeric = [column.name for column in columns if column.kind in ("integer", "number")]
     for quantity in names.called(numeric, names.QUANTITY)[:1]:
-        if count := engine.ask("load/returns", query=query, quantity=quantity)[0][0]:
+        count = counted.get(quantity)
+        if count is None:
+            count = engine.ask("load/returns", query=query, quantity=quantity)[0][0]
+        if count:
             simple = "[a-z_]+" if engine.dialect.name == "postgres" else "[A-Za-z_]+"
             name = quantity if re.fullmatch(simple, quantity) else engine.dialect.identifier(quantity)
             condition = f"({where}) AND {name} > 0" if where else f"{name} > 0"

@@ -41,6 +41,8 @@ class Text:
         lines = [line for line, _ in first.head]
         title = count_title_rows(rows, lines, self.reading)
         found = find_header(rows[title:], self.reading, unusual=self.spaced or isinstance(first, Keyed | Printed))
+        if found is None and isinstance(first, Keyed):
+            title = max(title, lines.index(first.start))
         self.header = [] if found is None else rows[title + found]
         self.title = rows[: title + (found or 0)]
         self.body = rows[len(self.title) + bool(self.header) :]
@@ -85,7 +87,7 @@ class Text:
         if plan.layout == "baskets":
             return self._baskets(sample, plan, details)
         raw = self._records(keep_blank_rows=plan.layout == "onehot")
-        relation, columns = tidy(self.engine, raw, sample, plan, self.reading, sample.columns)
+        relation, columns, plan = tidy(self.engine, raw, sample, plan, self.reading, sample.columns)
         return lay_out(self.engine, relation, columns, plan, self.reading, *details)
 
     def _keyed(self, sample: Sample) -> Reading:
@@ -167,7 +169,7 @@ class Text:
             header=self.header,
             numbered=bool(direct),
         )
-        relation, columns = tidy(self.engine, raw, sample, plan, self.reading, columns)
+        relation, columns, plan = tidy(self.engine, raw, sample, plan, self.reading, columns)
         found = lay_out(self.engine, relation, columns, replace(plan, items=(_BASKET,)), self.reading, *details)
         return replace(found, sql=self.engine.render("load/trimmed_items", query=found.sql))
 
