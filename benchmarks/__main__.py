@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.workloads import DEFAULT, GENERATED, Workload
 
-PARTS = ["peers", "plans", "commands", "scale", "postgres", "spark"]
+PARTS = ["peers", "plans", "commands", "scale", "loading", "postgres", "spark"]
 PACKAGES = ["sqlminer", "duckdb", "rusket", "pyfim", "mlxtend", "efficient-apriori"]
 
 
@@ -23,6 +23,10 @@ def rows_of(part, workloads, data):
         from benchmarks import commands
 
         return commands.whole_commands(data) if part == "commands" else commands.scale(data)
+    if part == "loading":
+        from benchmarks.loading import loading
+
+        return loading(data)
     if part in ("peers", "plans"):
         from benchmarks import peers
 

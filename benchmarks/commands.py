@@ -17,6 +17,7 @@ from benchmarks.workloads import Workload
 
 SHOP = Path(__file__).parent.parent / "fixtures" / "shop.csv"
 MILLION_RULES = "--min-support 0.025% --min-confidence 0.07"
+BY_STORE = "mine large.duckdb --query 'SELECT *, tid % 20 AS store FROM orders' --min-support 1% --db :memory:"
 QUESTIONS = [
     "rules {db}",
     "rules {db} --rhs {item}",
@@ -60,7 +61,7 @@ def whole_commands(data):
         shutil.copy(SHOP, folder)
         path = shutil.copy(Workload.parse("shop-1M,0.025%").database(data), Path(folder, "large.duckdb"))
         mine = f"mine large.duckdb {MILLION_RULES}"
-        for command in ("--help", "mine shop.csv", "rules shop.duckdb", mine):
+        for command in ("--help", "mine shop.csv", "rules shop.duckdb", BY_STORE, f"{BY_STORE} --by store", mine):
             yield _row(f"`{command}`", *run(command, folder))
         large = sqlminer.open(path)
         [item] = large.itemsets(limit=1).fetch()[0].items

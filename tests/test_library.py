@@ -77,6 +77,12 @@ def test_numpy_integers_and_home_folders(monkeypatch):
     assert len(Path("itemsets.jsonl").read_text().splitlines()) == 13
 
 
+def test_a_file_is_not_taken_for_a_table(duck):
+    Path("carts.csv").write_text("milk,bread\ntea,milk\n")
+    with pytest.raises(SqlminerError, match="is a file, not a table"):
+        duck.mine("carts.csv", min_count=1)
+
+
 def test_a_fragment_cannot_add_a_statement(quick_engine):
     table = quick_engine.load_baskets(TEXTBOOK)
     run = quick_engine.mine(table, min_count=2)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from glob import glob
+from pathlib import Path
 
 from sqlminer.dialects import Dialect
 from sqlminer.engines.base import Engine, Relation
@@ -97,6 +99,9 @@ def _locate(engine: Engine, name: str | None) -> tuple[str, Relation]:
     if found is None:
         # Other catalogs and registered frames are not listed, but may still be there.
         parts = _parts(name or "")
+        if len(parts) > 1 and any(Path(file).is_file() for file in (name or "", *glob(name or ""))):  # noqa: PTH207
+            # DuckDB would read it, with guesses of its own.
+            raise SqlminerError(f"{name} is a file, not a table. Give it as the source, and this database as --db.")
         if len(parts) < 4 and exists(quoted(*parts)):
             return quoted(*parts), Relation("", parts[-1], "VIEW", None)
         raise no_such_table(relations, name or "")
