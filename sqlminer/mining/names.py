@@ -77,7 +77,8 @@ class SideTables:
             if Path(name).is_file():
                 self._item_headers[f"{flag} {name}"] = first
             if self.settings.ignore_case:
-                query = self.work.render("names/folded", query=query, columns=columns)
+                relation = self.work.render("load/subquery", query=query)
+                query = self.work.render("load/long", relation=relation, columns=columns, folded=first, where=None)
             yield query, columns
 
     @contextmanager
