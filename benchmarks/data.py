@@ -31,6 +31,32 @@ def shop(baskets, items=50_000, mean_size=10):
         )"""
 
 
+def flat(baskets, items=70_000):
+    """A grocer's long tail: thousands of items are about as popular as each other, and few pairs meet twice.
+
+    A basket has 9 items on average, and one in ten has a bundle.
+    """
+
+    def popular(u):
+        return f"floor(2000 / (1 - {1 - (1 + items / 2000) ** -0.5} * {u}) ^ 2 - 2000)::INT"
+
+    return f"""
+        SELECT tid, 'product-' || (rank::BIGINT * 7919 % {items}) AS item
+        FROM (
+            SELECT tid, unnest(list_distinct(
+                [{popular("uniform(tid, j, 1)")} FOR j IN range(size)]
+                || [{popular("uniform(bundle, j, 4)")} FOR j IN range(2 + bundle % 3) IF uniform(tid, 0, 3) < 0.1]
+            )) AS rank
+            FROM (
+                SELECT
+                    range AS tid,
+                    1 + floor(6.6 * (-ln(1 - uniform(range, 0, 0))) ^ 1.5)::INT AS size,
+                    floor(2000 * uniform(range, 0, 2) ^ 3)::INT AS bundle
+                FROM range({baskets})
+            )
+        )"""
+
+
 def census(rows):
     """One value each of 13 skewed attributes, which lean on one of six hidden kinds of person."""
     return f"""

@@ -19,6 +19,8 @@ GENERATED = {
     "200-items-10M": data.shop(2_000_000, items=200, mean_size=5),
     "200k-items-10M": data.shop(1_000_000, items=200_000),
     "huge-baskets-2M": data.with_huge_baskets(data.shop(200_000, items=20_000)),
+    "flat-1.5M": data.flat(150_000),
+    "flat-15M": data.flat(1_500_000),
     "census-50k": data.census(50_000),
     "ratings": data.ratings(),
 }

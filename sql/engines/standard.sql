@@ -7,6 +7,8 @@
 {% macro real(value) %}CAST({{ value }} AS DOUBLE){% endmacro %}
 {# A whole number that may grow to 38 digits. #}
 {% macro wide(value) %}CAST({{ value }} AS DECIMAL(38, 0)){% endmacro %}
+{# What remains of a whole number from 0 up, as a key to group by. #}
+{% macro remainder(value, divisor) %}({{ value }}) % {{ divisor }}{% endmacro %}
 {% macro is_blank(value) %}coalesce(trim({{ engine.text(value) }}), '') = ''{% endmacro %}
 {# Equality under which two NULLs are equal, fit for a hash join. #}
 {% macro same(a, b) %}{{ a }} IS NOT DISTINCT FROM {{ b }}{% endmacro %}
@@ -20,10 +22,12 @@
 {% macro matches(text, pattern) %}regexp_like({{ text }}, {{ pattern | literal }}){% endmacro %}
 {% macro all_matches(text, pattern) %}regexp_extract_all({{ text }}, {{ pattern | literal }}, 0){% endmacro %}
 
-{# Words of 64 bits. `bit` has only the bit at a `position` from 0 to 63, and `shift_right` keeps the sign. #}
+{# Words of 64 bits. `bit` has only the bit at a `position` from 0 to 63, and `shift_right` keeps any sign. #}
 {% macro bit(position) %}(CAST(1 AS BIGINT) << CAST({{ position }} AS INTEGER)){% endmacro %}
+{% macro shift_left(value, bits) %}({{ value }} << {{ bits }}){% endmacro %}
 {% macro shift_right(value, bits) %}({{ value }} >> {{ bits }}){% endmacro %}
 {% macro bit_and(a, b) %}({{ a }} & {{ b }}){% endmacro %}
+{% macro bit_xor(a, b) %}({{ a }} ^ {{ b }}){% endmacro %}
 {% macro bit_or(words) %}({{ words | join(' | ') }}){% endmacro %}
 {% macro bit_or_agg(word) %}bit_or({{ word }}){% endmacro %}
 {% macro popcount(word) %}bit_count({{ word }}){% endmacro %}
@@ -34,6 +38,10 @@
 {% macro element(array, position) %}({{ array }})[{{ position }}]{% endmacro %}
 {% macro after(array, position) %}{{ array }}[{{ position }} + 1:]{% endmacro %}
 {% macro append(array, value) %}array_append({{ array }}, {{ value }}){% endmacro %}
+{# The first array may be NULL, which counts as empty. #}
+{% macro concat(a, b) %}({{ a }} || {{ b }}){% endmacro %}
+{# An aggregate: the values that are not NULL. All those of one SELECT take its rows in the same order. #}
+{% macro collect(value) %}array_agg({{ value }}) FILTER (WHERE {{ value }} IS NOT NULL){% endmacro %}
 {# An aggregate: values in the order of `item_list(item)`. #}
 {% macro list_by_item(value, item) %}array_agg({{ value }} ORDER BY {{ engine.byte_order(item) }} ASC){% endmacro %}
 
@@ -59,6 +67,9 @@
 {% macro row_id() %}row_number() OVER (){% endmacro %}
 {# Follows AS, for a common table expression that is read more than once. #}
 {% macro shared() %}MATERIALIZED {% endmacro %}
+
+{# Ends a SELECT whose columns are to be worked out once, however often the next one uses them. #}
+{% macro fence() %}{% endmacro %}
 
 {# Statements. One that renders as nothing is skipped. #}
 {% macro analyze(table) %}{% endmacro %}

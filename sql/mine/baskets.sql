@@ -1,8 +1,18 @@
-{# Reads the source and codes. Writes baskets: a row a transaction, with its codes in ascending order. #}
+{# Reads the source and codes. Writes baskets: a row a transaction, with its codes in ascending order.
+   With a `head`, its items are the bits of a mask, and `codes` has only the tail. #}
 {% from 'macros.sql' import listed %}
 {% from 'mine/source.sql' import rows %}
+{% set segment = ('head_start' if head else 'segment_id') if source.by else none %}
+{% set in_tail = 'codes.bit = 0' if head else none %}
 WITH lists AS (
-    SELECT {{ 'codes.segment_id, ' if source.by }}{% block gather %}{{ engine.gather('codes.code') }}{% endblock %} AS codes
+    SELECT
+    {% if segment %}
+        codes.{{ segment }},
+    {% endif %}
+    {% if head %}
+        {{ engine.bit_or_agg('codes.bit') }} AS mask,
+    {% endif %}
+        {% block gather scoped %}{{ engine.gather('codes.code', in_tail) }}{% endblock %} AS codes
     FROM (
 {{ rows(source) }}
     ) AS source
@@ -10,8 +20,8 @@ WITH lists AS (
     {% if source.by %}
         AND {{ engine.same('codes.segment', 'source.segment') }}
     {% endif %}
-    GROUP BY {{ 'codes.segment_id, ' if source.by }}{{ listed('source.tid', source.tid | length) }}
+    GROUP BY {{ 'codes.%s, ' % segment if segment }}{% block transaction scoped %}{{ listed('source.tid', source.tid | length) }}{% endblock +%}
 )
-{% block numbered %}
-SELECT basket, codes FROM {{ engine.numbered('lists', 'basket', by='segment_id' if source.by else none) }} AS baskets
+{% block numbered scoped %}
+SELECT * FROM {{ engine.numbered('lists', 'basket', by=segment) }} AS baskets
 {% endblock %}

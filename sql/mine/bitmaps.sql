@@ -8,9 +8,8 @@
     ) }} AS parents
 {%- endmacro %}
 
-{# Covers from a relation of (id, position). #}
-{% macro pack(positions, words) -%}
-{% set word = engine.shift_right('position', 6) %}
+{# Covers from a relation of (id, word, bits), in which `word` numbers the words of a cover. #}
+{% macro chunks(relation, words) -%}
 {% set chunk = engine.shift_right('word', words.bit_length() - 1) %}
 SELECT
     id,
@@ -18,10 +17,19 @@ SELECT
 {% for w in range(words) %}
     {{ engine.bit_or_agg('CASE WHEN %s = %d THEN bits ELSE 0 END' % (engine.bit_and('word', words - 1), w)) }} AS w{{ w }}{{ ',' if not loop.last }}
 {% endfor %}
-FROM (
+FROM {{ relation }} AS words
+GROUP BY id, {{ chunk }}
+{%- endmacro %}
+
+{# Covers from a relation of (id, position). #}
+{% macro pack(positions, words) -%}
+{% set word = engine.shift_right('position', 6) %}
+{% set gathered -%}
+(
     SELECT id, {{ word }} AS word, {{ engine.bit_or_agg(engine.bit(engine.bit_and('position', 63))) }} AS bits
     FROM {{ positions }}
     GROUP BY id, {{ word }}
-) AS words
-GROUP BY id, {{ chunk }}
+)
+{%- endset %}
+{{ chunks(gathered, words) }}
 {%- endmacro %}

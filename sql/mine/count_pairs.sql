@@ -1,20 +1,23 @@
-{# Reads baskets. Writes level_2. On sparse data few of the candidate pairs ever occur, so it is
-   cheaper to count the pairs that do. With `sample`, only one first item in that many is counted. #}
-{% from 'mine/long_baskets.sql' import in_long_baskets, of_usual_length %}
-{% set first_is_sampled = 'item_1 %% %d = 0' % sample if sample is defined else none %}
-{% set least_count = counting.least_pair_count or '(SELECT min(min_count) FROM %s AS segments)' % tables.segments %}
-{% set baskets %}{% block baskets %}{{ tables.baskets }}{% endblock %}{% endset %}
-WITH firsts AS (
-    SELECT codes, item_1 FROM {{ engine.unnest(baskets, where=of_usual_length(2, counting), item_1='codes') }} AS members
+{# Reads baskets and any buckets. Writes level_2, or tail_pairs if the head items are in masks. On sparse data few of
+   the candidate pairs ever occur, so it is cheaper to count the pairs that do. A `sample` gives an estimate. #}
+{% from 'mine/long_baskets.sql' import in_long_baskets %}
+{% from 'mine/pairs.sql' import frequent_pairs, least_count, occurrences %}
+{% set radix = counting.radix %}
+WITH counted AS (
+    SELECT CAST(pair AS BIGINT) AS pair, count(*) AS count
+    FROM (
+        {# The remainder changes no value, but tells the engine that they are few. #}
+        SELECT {{ engine.remainder('pair', radix ** 2) if radix ** 2 < 2 ** 31 else 'pair' }} AS pair
+        FROM {{ occurrences(tables.baskets, counting, sample | default(none)) | indent(8) }} AS occurrences
+    {% if 'buckets' in tables %}
+        WHERE {{ engine.remainder('pair', counting.buckets) }} IN (SELECT bucket FROM {{ tables.buckets }} AS buckets)
+    {% endif %}
+    ) AS keyed
+    GROUP BY keyed.pair
+    HAVING count(*) >= {{ least_count(tables.segments, counting) }}
 ),
 pairs AS {{ engine.shared() }}(
-{% block pairs scoped %}
-    SELECT item_1, item_2, count(*) AS count
-    FROM {{ engine.unnest('firsts', where=first_is_sampled, item_2='codes') }} AS occurrences
-    WHERE item_1 < item_2
-    GROUP BY item_1, item_2
-    HAVING count(*) >= {{ least_count }}
-{% endblock %}
+    SELECT {{ engine.quotient('pair', radix) }} AS item_1, pair % {{ radix }} AS item_2, count FROM counted
 ){% if counting.long_basket %},
 in_all_baskets AS (
     SELECT item_1, item_2, CAST(sum(count) AS BIGINT) AS count
@@ -26,20 +29,4 @@ in_all_baskets AS (
     GROUP BY item_1, item_2
 ){% endif %}
 
-SELECT
-    (SELECT max(id) FROM {{ tables.level_1 }}) + {{ engine.row_id() }} AS id,
-    a.segment_id,
-    pairs.count,
-    pairs.count < least(a.count, b.count) AS generator,
-    a.item_1,
-    b.item_1 AS item_2,
-    b.id AS without_1,
-    a.id AS without_2
-FROM {{ 'in_all_baskets AS ' if counting.long_basket }}pairs
-JOIN {{ tables.level_1 }} AS a ON a.id = pairs.item_1
-JOIN {{ tables.level_1 }} AS b ON b.id = pairs.item_2
-JOIN {{ tables.segments }} AS segments ON segments.segment_id = a.segment_id
-WHERE pairs.count >= segments.min_count
-{% if source.has_categories %}
-    AND NOT EXISTS (SELECT 1 FROM {{ tables.ancestor_pairs }} AS related WHERE related.left_id = a.id AND related.right_id = b.id)
-{% endif %}
+{{ frequent_pairs('in_all_baskets' if counting.long_basket else 'pairs', source, tables, after=['level_1']) }}

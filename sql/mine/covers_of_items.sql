@@ -1,5 +1,6 @@
 {# Reads baskets. Writes covers_1, with a bit for every transaction, for the items that level k needs. #}
 {% from 'mine/bitmaps.sql' import pack, parents %}
+{% from 'mine/scan.sql' import scan %}
 WITH
 {% if k == 3 %}
 pairs AS (
@@ -8,7 +9,7 @@ pairs AS (
 {% endif %}
 positions AS (
     SELECT id, basket AS position
-    FROM {{ engine.unnest(tables.baskets, where='%s >= %d' % (engine.length('codes'), k), id='codes') }} AS occurrences
+    FROM {{ engine.unnest(scan(tables.baskets), where='%s >= %d' % (engine.length('codes'), k), id='codes') }} AS occurrences
 {% if k == 3 %}
     WHERE id IN (SELECT item FROM {{ engine.unnest('pairs', item=engine.array(['item_1', 'item_2'])) }} AS members)
 {% endif %}

@@ -19,20 +19,18 @@ projected AS (
     WHERE place + 2 <= {{ engine.length('codes') }} AND item_1 IN (SELECT item_1 FROM pairs)
 ),
 numbered AS (
-    SELECT item_1, later_items, {% block position %}place{% endblock %} AS position
+    SELECT item_1, later_items, place AS position
     FROM {{ engine.numbered('projected', 'place', by='item_1') }} AS projected
 ),
 positions AS (
     SELECT pairs.id, partners.position
     FROM {{ engine.unnest('numbered', item_2='later_items') }} AS partners
     JOIN pairs ON pairs.item_1 = partners.item_1 AND pairs.item_2 = partners.item_2
-{% block long_baskets %}
 {% if counting.long_basket %}
     UNION ALL
     -- Negative positions cannot clash with those above.
     SELECT id, -dense_rank() OVER (PARTITION BY item_1 ORDER BY basket)
     FROM ({{ in_long_baskets('pairs', tables.baskets, counting) | indent(4) }}) AS found
 {% endif %}
-{% endblock %}
 )
 {{ pack('positions', counting.words) }}

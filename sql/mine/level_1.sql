@@ -1,4 +1,5 @@
 {# Reads baskets. Writes level_1: the frequent items. An item's id is its code. #}
+{% from 'mine/masks/head.sql' import head_items %}
 SELECT
     CAST(codes.code AS BIGINT) AS id,
     codes.segment_id,
@@ -10,6 +11,12 @@ FROM (
     SELECT code, count(*) AS count
     FROM {{ engine.unnest(tables.baskets, code='codes') }} AS occurrences
     GROUP BY code
+{% if head %}
+    UNION ALL
+    SELECT code, count(*)
+    FROM {{ head_items(tables.baskets, source, tables.codes) | indent(4) }} AS occurrences
+    GROUP BY code
+{% endif %}
 ) AS counted
 JOIN {{ tables.codes }} AS codes ON codes.code = counted.code
 JOIN {{ tables.segments }} AS segments ON segments.segment_id = codes.segment_id

@@ -1,5 +1,6 @@
 {# A basket of thousands of items has millions of pairs. Such baskets are not expanded: each pair that
    is still of interest is looked up in them. #}
+{% from 'mine/scan.sql' import scan %}
 
 {# Whether a basket has at least k items, and is not one of those. #}
 {% macro of_usual_length(k, counting) -%}
@@ -10,7 +11,7 @@
 
     WITH members AS {{ engine.shared() }}(
         SELECT basket, code
-        FROM {{ engine.unnest(baskets, where='%s > %d' % (engine.length('codes'), counting.long_basket), code='codes') }} AS members
+        FROM {{ engine.unnest(scan(baskets), where='%s > %d' % (engine.length('codes'), counting.long_basket), code='codes') }} AS members
     )
     SELECT pairs.*, a.basket
     FROM {{ pairs }} AS pairs

@@ -1,5 +1,8 @@
-{# How many baskets there are of each length, the longest first. #}
-SELECT length, count(*) AS baskets
-FROM (SELECT {{ engine.length('codes') }} AS length FROM {{ tables.baskets }}) AS lengths
-GROUP BY length
-ORDER BY length DESC
+{# How many baskets there are with each number of codes and of head items, and the lowest number among them. #}
+{% from 'mine/scan.sql' import scan %}
+SELECT codes, head_items, count(*) AS baskets, min(basket) AS first_basket
+FROM (
+    SELECT basket, coalesce({{ engine.length('codes') }}, 0) AS codes, {{ engine.popcount('mask') if head else 0 }} AS head_items
+    FROM {{ scan(tables.baskets) }} AS baskets
+) AS lengths
+GROUP BY codes, head_items

@@ -96,6 +96,10 @@ class Engine(ABC):
         """The files on this machine that a query may read, and whether there may be others."""
         return [], False
 
+    def memory(self) -> int:
+        """The bytes that a statement may use for what cannot spill to disk."""
+        return 2**30
+
     def session(self) -> AbstractContextManager[object]:
         """Keep the connection open across several statements."""
         return nullcontext()

@@ -45,7 +45,7 @@ def _explain(error: duckdb.Error) -> str:
 class DuckDBEngine(Engine):
     dialect = DUCKDB
     repeatable_reads = True
-    costs = Costs(values_sorted_at_once=25_000_000, rows_per_thread=122_880)
+    costs = Costs(masks_from=300_000, keys_in_array=2**_ARRAY_KEY_BITS, rows_per_thread=122_880)
 
     def __init__(
         self,
@@ -150,6 +150,9 @@ class DuckDBEngine(Engine):
         path, columns = folder / "rows.parquet", self.columns(sql)
         self.ask("store/spool", query=sql, path=path, columns=columns)
         return self.render("store/spooled", path=path, columns=columns, format="parquet")
+
+    def memory(self) -> int:
+        return int(self.rows(self.dialect.macros.memory_limit())[0][0])
 
     def in_transaction(self) -> bool:
         return self.rows("SELECT txid_current()") == self.rows("SELECT txid_current()")

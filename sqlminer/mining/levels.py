@@ -50,25 +50,36 @@ class Levels:
         return True
 
     @cached_property
+    def head(self) -> int:
+        return planner.head_size(self.work, self.plan)
+
+    @cached_property
     def _estimate(self) -> planner.Estimate:
-        return planner.estimate(self.work, self.plan, self.min_count, self._joined, self.max_rows)
+        return planner.estimate(self.work, self.plan, self.head, self.min_count, self._joined, self.max_rows)
 
     def counting(self) -> Counting:
+        return self._estimate.counting
+
+    def check_pairs(self) -> None:
         counting, pair_pass = self._estimate.counting, self._estimate.pair_pass
         if self._joined > self.max_rows:
-            pairs = comb(pair_pass.longest, 2)
-            what = f"A basket of {pair_pass.longest:,} frequent items has {pairs:,} pairs on its own"
-            self._check(pairs, what, 2, "leave it out with --where")
+            longest = self._estimate.all_pairs.longest
+            what = f"A basket of {longest:,} frequent items has {comb(longest, 2):,} pairs on its own"
+            self._check(comb(longest, 2), what, 2, "leave it out with --where")
         if min(self._joined, pair_pass.pairs // (self.min_count - pair_pass.set_aside)) > self.max_rows:
             sample = self.work.render("mine/count_pairs", source=self.task.source, counting=counting, sample=_SAMPLE)
             about = _SAMPLE * self.work.engine.count(sample)
             # An estimate refuses only what is clearly too large; the exact figure is checked afterwards.
             self._check(about // 2, f"Level 2 would have about {about:,} itemsets", 2)
-        return counting
+
+    def tail_slabs(self) -> int | None:
+        if self.task.settings.max_length == 2 or self.plan.covers not in (None, "masks"):
+            return None
+        return planner.tail_slabs(self.work, self._estimate, forced=self.plan.covers == "masks")
 
     def projects_covers(self) -> bool:
         if self.plan.covers:
-            return self.plan.covers == "projected"
+            return self.plan.covers != "whole"
         return planner.projection_pays(self.work, self._estimate, self.done[1].frequent)
 
     def look_ahead(self, k: int, total: int, only_the_best: bool = False) -> None:

@@ -1,12 +1,19 @@
 """Chooses how to count, by the engine's costs and the figures of level 1."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import comb
 from typing import NamedTuple
 
 from sqlminer.engines.costs import Costs
 from sqlminer.engines.workspace import Workspace
-from sqlminer.model.plan import Counting, Plan
+from sqlminer.model.plan import WORD, Counting, Pairs, Plan
+
+_BYTES_PER_MASK = 100
+"""Lists cannot spill. This allows for their slack, their copies, and the tables beside them."""
+_MASKS_AT_ONCE = 25_000_000
+_PRIMES = (262_139, 524_287, 1_048_573, 2_097_143, 4_194_301)
 
 
 class PairPass(NamedTuple):
@@ -26,49 +33,70 @@ class Estimate:
 
     counting: Counting
     pair_pass: PairPass
+    """The one that is taken, over the tails if the head is in masks."""
+    all_pairs: PairPass
     occurrences: int
+    tails: Mapping[int, int]
+    """How many baskets have a tail of each length."""
     joined_pairs: int
 
 
-def estimate(work: Workspace, plan: Plan, min_count: int, joined_pairs: int, max_rows: int) -> Estimate:
-    costs = work.engine.costs
-    lengths = [(int(length), int(baskets)) for length, baskets in work.ask("plan/basket_lengths")]
-    baskets = sum(baskets for _, baskets in lengths)
-    occurrences = sum(length * baskets for length, baskets in lengths)
-    words_needed = -(-baskets // 64)
-    words = plan.words or min(8, 1 << (words_needed - 1).bit_length())
-    [(highest_code, comparisons)] = work.ask("plan/pair_work", chunk_bits=64 * words)
+def head_size(work: Workspace, plan: Plan) -> int:
+    """How many items to gather as a mask. Each item costs a square of masks, however few its rows."""
+    masks_from = work.engine.costs.masks_from
+    if plan.head is not None or plan.pairs == "masks":
+        return WORD if plan.head is None else plan.head
+    if plan.pairs or not masks_from:
+        return 0
+    [(items, rows)] = work.ask("plan/occurrences")
+    return WORD if rows >= max(masks_from, items * WORD // 2) else 0
 
-    pair_pass = _cheapest_pair_pass(lengths, plan, costs, min_count, joined_pairs)
+
+def estimate(work: Workspace, plan: Plan, head: int, min_count: int, joined_pairs: int, max_rows: int) -> Estimate:
+    costs, shapes = work.engine.costs, work.ask("plan/basket_lengths", head=head)
+    tails, lengths = Counter[int](), Counter[int]()
+    for tail, head_items, baskets, _ in shapes:
+        tails[tail] += baskets
+        lengths[tail + head_items] += baskets
+    baskets, first_basket = lengths.total(), min(first for *_, first in shapes)
+    occurrences = sum(length * baskets for length, baskets in lengths.items())
+    words = plan.words or min(8, 1 << ((baskets - 1) // WORD).bit_length())
+    [(highest_code, comparisons)] = work.ask("plan/pair_work", chunk_bits=WORD * words)
+
+    all_pairs, tail_pairs = (_cheapest_pair_pass(each, plan, costs, min_count, joined_pairs) for each in (lengths, tails))
+    by_listing: Pairs = "masks" if head else "baskets"
     by_covers = (
         occurrences * costs.set_bit + joined_pairs * costs.candidate_pair + float(comparisons) * costs.compare_covers
     )
-    pairs = plan.pairs or ("covers" if by_covers < pair_pass.cost else "baskets")
-    scans = 4 if baskets < costs.rows_per_thread * 2 and pair_pass.pairs > 1_000_000 else 1
-    at_once = costs.values_sorted_at_once
-    parts_needed = (plan.parts or 1 + pair_pass.pairs // at_once) if at_once else 1
-    parts = max(parts_needed, min(scans, 2))
+    covers_pay = by_covers < tail_pairs.cost + occurrences * costs.transpose_mask * bool(head)
+    pairs = plan.pairs or ("covers" if covers_pay else by_listing)
+    if pairs == "covers" and joined_pairs > max_rows:
+        pairs = by_listing
+    pair_pass = tail_pairs if pairs == "masks" else all_pairs
+    least_pair_count, radix = min_count - pair_pass.set_aside, int(highest_code) + 1
+    at_once = min(_MASKS_AT_ONCE, work.engine.memory() // _BYTES_PER_MASK) if head else occurrences
+    parts = plan.parts or -(-occurrences // at_once)
     counting = Counting(
-        pairs=pairs if joined_pairs <= max_rows else "baskets",
+        pairs=pairs,
         words=words,
         long_basket=pair_pass.longest if pair_pass.set_aside else None,
-        least_pair_count=min_count - pair_pass.set_aside,
-        highest_code=int(highest_code),
-        scans=scans,
-        cuts=tuple(baskets * part // parts for part in range(1, parts)),
-        parts_in_turn=parts_needed > 1,
+        least_pair_count=least_pair_count,
+        radix=radix,
+        buckets=_buckets(costs, pair_pass.pairs, radix, least_pair_count) if plan.buckets is None else plan.buckets,
+        scans=4 if baskets < costs.rows_per_thread * 2 and all_pairs.pairs > 1_000_000 else 1,
+        cuts=tuple(first_basket + baskets * part // parts for part in range(1, parts)),
     )
-    return Estimate(counting, pair_pass, occurrences, joined_pairs)
+    return Estimate(counting, pair_pass, all_pairs, occurrences, tails, joined_pairs)
 
 
 def _cheapest_pair_pass(
-    lengths: list[tuple[int, int]], plan: Plan, costs: Costs, min_count: int, joined_pairs: int
+    lengths: Mapping[int, int], plan: Plan, costs: Costs, min_count: int, joined_pairs: int
 ) -> PairPass:
     """With fewer than min_count baskets set aside, every frequent pair still occurs in the others."""
-    pairs = sum(comb(length, 2) * baskets for length, baskets in lengths)
+    pairs = sum(comb(length, 2) * baskets for length, baskets in lengths.items())
     passes, set_aside = [], 0
-    for length, baskets in lengths:
-        if set_aside >= min_count:
+    for length, baskets in sorted(lengths.items(), reverse=True):
+        if set_aside >= min_count or (passes and not length):
             break
         lookups = min(joined_pairs, pairs / (min_count - set_aside)) * set_aside
         passes.append(PairPass(pairs * costs.count_pair + lookups * costs.look_up_pair, pairs, length, set_aside))
@@ -80,16 +108,38 @@ def _cheapest_pair_pass(
     return cheapest if cheapest.cost < passes[0].cost / 2 else passes[0]
 
 
+def _buckets(costs: Costs, pairs: int, radix: int, least_count: int) -> int:
+    """The fewest buckets that leave an average one far below the minimum count, if hashing first pays at all."""
+    if not costs.keys_in_array or radix**2 < costs.keys_in_array or pairs < _PRIMES[0]:
+        return 0
+    enough = (prime for prime in _PRIMES if pairs / prime < least_count / 4)
+    return next(enough, _PRIMES[-1] if pairs / _PRIMES[-1] < least_count / 2 else 0)
+
+
+def _projecting(costs: Costs, known: Estimate) -> float:
+    """What it costs, for each occurrence of a first item, to project covers by sorting."""
+    return costs.number_occurrence + 2 * known.all_pairs.pairs / known.occurrences * costs.project_pair
+
+
+def tail_slabs(work: Workspace, known: Estimate, forced: bool) -> int | None:
+    """How many masks an item needs for its partners in the tail. Many partners in long baskets are better sorted."""
+    costs = work.engine.costs
+    [(most_partners, sought)] = work.ask("plan/tail_work")
+    slabs, tails = -(-int(most_partners) // WORD), known.tails.items()
+    # An item is the likelier to be in a basket, the longer that is.
+    length = sum(length**2 * baskets for length, baskets in tails) / max(1, sum(a * b for a, b in tails))
+    by_masks = float(sought) * (costs.seek_partner + length * costs.compare_code)
+    return slabs if forced or by_masks < 2 * known.occurrences * _projecting(costs, known) else None
+
+
 def projection_pays(work: Workspace, known: Estimate, frequent_pairs: int) -> bool:
     """Whether projected covers cost less than whole ones, going by the candidates of level 3."""
     costs = work.engine.costs
-    [row] = work.ask("plan/cover_work", chunk_bits=64 * known.counting.words)
+    [row] = work.ask("plan/cover_work", chunk_bits=WORD * known.counting.words)
     whole_bits, projected_bits, whole_comparisons, projected_comparisons = (float(value or 0) for value in row)
     if known.counting.pairs == "covers":
         whole_bits = 0  # Level 2 has made them.
     # The more of the pairs are frequent, the more work lies beyond level 3.
     per_comparison = costs.compare_covers * (2.5 + 20 * (frequent_pairs / known.joined_pairs) ** 2)
-    partners = 2 * known.pair_pass.pairs / known.occurrences
-    per_occurrence = costs.number_occurrence + partners * costs.project_pair
     whole = whole_bits * costs.set_bit + whole_comparisons * per_comparison
-    return projected_bits * per_occurrence + projected_comparisons * per_comparison < whole
+    return projected_bits * _projecting(costs, known) + projected_comparisons * per_comparison < whole

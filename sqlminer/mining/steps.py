@@ -45,11 +45,21 @@ class Task:
 
 
 class LevelGuide(Protocol):
+    @property
+    def head(self) -> int:
+        """How many of the most frequent items a basket holds as a mask."""
+
     def goes_on(self, k: int, counting: Counting) -> bool:
         """Level k is counted. Is there to be another?"""
 
     def counting(self) -> Counting:
         """How to count, now that the frequent items are known."""
+
+    def check_pairs(self) -> None:
+        """The pairs of the baskets are about to be listed. Refuse if too many of them would be frequent."""
+
+    def tail_slabs(self) -> int | None:
+        """Counting.tail_slabs, now that the frequent pairs of the tail are known."""
 
     def projects_covers(self) -> bool:
         """Which covers the pairs get, now that level 3 has its candidates."""
@@ -91,58 +101,83 @@ def count_items(source: Source) -> Step:
 
 def level_steps(task: Task, guide: LevelGuide) -> Generator[Step | Drop, None, int]:
     """The level loop: join, prune, count. Returns the number of levels."""
-    yield from _first_level(task)
+    yield from _first_level(task, guide.head)
     k, counting = 1, Counting()
     while guide.goes_on(k, counting):
         k += 1
         if k == 2:
             counting = guide.counting()
+            if guide.head and counting.pairs != "masks":
+                yield _unmasked(task.source, k)
+            if counting.pairs != "covers":
+                counting = yield from _occurring_pairs(task.source, counting, guide)
+                continue
         arguments = {"source": task.source, "counting": counting, "k": k}
-        if k == 2 and counting.pairs == "baskets":
-            yield Step("level_2", "mine/count_pairs", arguments, k, "Level 2: count the pairs that occur.")
-            continue
         about = f"Level {k}: join and prune; make bitmaps of the parents' transactions; count the bits they share."
         yield Step(f"candidates_{k}", "mine/candidates", arguments, k, about)
-        yield from _parents_covers(k, counting, guide)
+        yield from _parents_covers(task.source, k, counting, guide)
         yield Step(f"level_{k}", "mine/count_covers", arguments, k)
-    yield Drop(["baskets", f"covers_{k - 1}"])
+    yield Drop([*_made_for_pairs(counting), f"covers_{k - 1}"])
     return k
 
 
-def _first_level(task: Task) -> Iterator[Step]:
-    source = task.source
-    yield Step("codes", "mine/codes", {"source": source, "order": task.settings.order, "exclude": task.excluded}, 1)
-    yield Step("baskets", "mine/baskets", {"source": source}, 1)
-    yield Step("level_1", "mine/level_1", level=1, about="Level 1: the frequent items.")
-    if source.has_categories:
+def _first_level(task: Task, head: int) -> Iterator[Step]:
+    arguments = {"source": task.source, "head": head}
+    yield Step("codes", "mine/codes", arguments | {"order": task.settings.order, "exclude": task.excluded}, 1)
+    yield Step("baskets", "mine/baskets", arguments, 1)
+    yield Step("level_1", "mine/level_1", arguments, 1, "Level 1: the frequent items.")
+    if task.source.has_categories:
         yield Step("ancestor_pairs", "mine/ancestor_pairs", level=1)
 
 
-def _parents_covers(k: int, counting: Counting, guide: LevelGuide) -> Iterator[Step | Drop]:
+def _occurring_pairs(source: Source, counting: Counting, guide: LevelGuide) -> Generator[Step | Drop, None, Counting]:
+    """Makes level_2 with no candidates. Returns the plan, which then says whether the masks give covers too."""
+    guide.check_pairs()
+    arguments = {"source": source, "counting": counting}
+    if counting.buckets:
+        yield Step("buckets", "mine/buckets", arguments, 2)
+    if counting.pairs == "baskets":
+        yield Step("level_2", "mine/count_pairs", arguments, 2, "Level 2: count the pairs that occur.")
+        return counting
+    yield Step("tail_pairs", "mine/count_pairs", arguments, 2)
+    counting = replace(counting, tail_slabs=guide.tail_slabs())
+    arguments = {"source": source, "counting": counting}
+    for part, table in enumerate(_transposed(counting), 1):
+        yield Step(table, "mine/masks/transposed", arguments | {"part": part}, 2)
+    yield Step("level_2", "mine/masks/count_pairs", arguments, 2)
+    return counting
+
+
+def _parents_covers(source: Source, k: int, counting: Counting, guide: LevelGuide) -> Iterator[Step | Drop]:
     """Makes covers_(k-1), from which level k is counted."""
     item_covers = Step("covers_1", "mine/covers_of_items", {"counting": counting, "k": k}, k)
+    intersected = Step(f"covers_{k - 1}", "mine/covers", {"counting": counting, "k": k - 1}, k)
     if k == 2:
         yield item_covers
-        return
-    if k == 3 and guide.projects_covers():
-        yield Drop(["covers_1"])
-        yield from _projected_covers(counting)
+    elif k > 3:
+        yield from (intersected, Drop([f"covers_{k - 2}"]))
     else:
-        if k == 3 and counting.pairs == "baskets":
-            yield item_covers
-        yield Step(f"covers_{k - 1}", "mine/covers", {"counting": counting, "k": k - 1}, k)
-    yield Drop(["baskets", f"covers_{k - 2}"])
+        if counting.tail_slabs is not None:
+            yield Step("covers_2", "mine/masks/covers_of_pairs", {"counting": counting}, k)
+        else:
+            yield from [_unmasked(source, k)] * (counting.pairs == "masks")
+            if guide.projects_covers():
+                yield Step("covers_2", "mine/covers_of_pairs", {"counting": counting}, k)
+            else:
+                yield from (*[item_covers] * (counting.pairs != "covers"), intersected)
+        yield Drop([*_made_for_pairs(counting), "covers_1"])
 
 
-def _projected_covers(counting: Counting) -> Iterator[Step | Drop]:
-    if not counting.cuts:
-        yield Step("covers_2", "mine/covers_of_pairs", {"counting": counting, "part": 0}, 3)
-        return
-    parts = [f"covers_2_part_{part}" for part in range(len(counting.cuts) + 1)] if counting.parts_in_turn else []
-    for part, table in enumerate(parts):
-        yield Step(table, "mine/covers_of_pairs", {"counting": counting, "part": part}, 3)
-    yield Step("covers_2", "mine/covers_in_parts", {"counting": counting}, 3)
-    yield Drop(parts)
+def _unmasked(source: Source, k: int) -> Step:
+    return Step("baskets", "mine/masks/unmasked", {"source": source}, k)
+
+
+def _transposed(counting: Counting) -> list[str]:
+    return [f"transposed_{part}" for part in range(1, len(counting.cuts) + 2)]
+
+
+def _made_for_pairs(counting: Counting) -> list[str]:
+    return ["baskets", "buckets", "tail_pairs", *_transposed(counting)]
 
 
 def _rule_steps(settings: Settings, depth: int, guide: Guide) -> Iterator[Step]:

@@ -3,34 +3,43 @@
 from dataclasses import dataclass
 from typing import Literal
 
+WORD = 64
+Pairs = Literal["baskets", "masks", "covers"]
+
 
 @dataclass(frozen=True)
 class Plan:
     """Overrides of the cost model, for tests and benchmarks."""
 
-    pairs: Literal["baskets", "covers"] | None = None
-    covers: Literal["projected", "whole"] | None = None
+    pairs: Pairs | None = None
+    covers: Literal["projected", "masks", "whole"] | None = None
     words: int | None = None
     """64-bit words in a row of a cover: 1, 2, 4 or 8."""
     long_basket: int | None = None
     """Baskets longer than this are set aside in the pair pass, if there are few enough."""
     parts: int | None = None
-    """In DuckDB, projected covers are built from this many parts of the baskets, one after another."""
+    """Masks are transposed for this many parts of the baskets, one after another."""
+    head: int | None = None
+    """How many of the most frequent items are gathered as a mask: 0 to 64."""
+    buckets: int | None = None
+    """Into how many buckets the pairs are hashed before they are counted, or 0."""
 
 
 @dataclass(frozen=True)
 class Counting:
-    """The plan of one run, as fixed after level 1. The defaults suit sparse data of any size, as a script must."""
+    """The plan of one run. The defaults suit sparse data of any size, as a script must."""
 
-    pairs: Literal["baskets", "covers"] = "baskets"
+    pairs: Pairs = "baskets"
     words: int = 8
     long_basket: int | None = None
     least_pair_count: int | None = None
     """How often a frequent pair must occur in the baskets that are not set aside as long."""
-    highest_code: int | None = None
+    radix: int = 2**31
+    """A number above every code."""
+    buckets: int = 0
     scans: int = 1
     """Into how many scans to split baskets that are too few to keep several threads busy."""
     cuts: tuple[int, ...] = ()
-    """The basket numbers at which projected covers are divided into parts."""
-    parts_in_turn: bool = False
-    """Whether those parts are built in turn, to save memory, or else side by side, to keep threads busy."""
+    """The basket numbers at which masks are divided into parts, so that each fits in memory."""
+    tail_slabs: int | None = None
+    """How many masks an item needs for its partners in the tail, or None if covers do not come from masks."""

@@ -35,6 +35,7 @@ class _Unseen:
     source: Source
     depth: int
     rhs_depth: int = 0
+    head: int = 0
 
     def some_rows_lack_tid(self) -> bool:
         return True
@@ -49,6 +50,12 @@ class _Unseen:
 
     def counting(self) -> Counting:
         return Counting()
+
+    def check_pairs(self) -> None:
+        pass
+
+    def tail_slabs(self) -> None:
+        return None
 
     def projects_covers(self) -> bool:
         return True

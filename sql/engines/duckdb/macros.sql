@@ -2,6 +2,8 @@
 
 {% macro wide(value) %}CAST({{ value }} AS HUGEINT){% endmacro %}
 {% macro quotient(a, b) %}({{ a }}) // {{ b }}{% endmacro %}
+{# Unsigned, it has a range that the optimizer knows, so that GROUP BY can count in a plain array. #}
+{% macro remainder(value, divisor) %}({{ value }})::UBIGINT % {{ divisor }}{% endmacro %}
 {% macro spelling(value) %}decode(encode(CAST({{ value }} AS TEXT))){% endmacro %}
 {% macro folded(text, ignores) -%}
     {% set plain = 'strip_accents(%s)' if 'accents' in ignores else 'nfc_normalize(%s)' if 'form' in ignores else '%s' %}
@@ -10,13 +12,20 @@
 {% macro checksum(values, as_printed) %}CAST(hash({{ values | join(', ') }}) >> 40 AS BIGINT){% endmacro %}
 
 {% macro bit(position) %}(1::UBIGINT << ({{ position }})::UBIGINT){% endmacro %}
+{% macro bit_xor(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
 {% macro popcount(word) %}bit_count({{ word }})::SMALLINT{% endmacro %}
 
 {% macro array(values) %}[{{ values | join(', ') }}]{% endmacro %}
 {% macro length(array) %}len({{ array }}){% endmacro %}
 {% macro series(first, last) %}generate_series({{ first }}, {{ last }}){% endmacro %}
 {% macro overlaps(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
-{% macro gather(value) %}list_sort(list(DISTINCT {{ value }}), 'ASC'){% endmacro %}
+{% macro concat(a, b) %}list_concat({{ a }}, {{ b }}){% endmacro %}
+{% macro mask_of(wanted, held) -%}
+    list_bit_or(list_transform({{ wanted }}, lambda code, i: list_contains({{ held }}, code)::UBIGINT << (i - 1)::UBIGINT))
+{%- endmacro %}
+{% macro gather(value, condition=none) -%}
+    list_sort(list(DISTINCT {{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }}, 'ASC')
+{%- endmacro %}
 {% macro item_list(value, condition=none) -%}
     list_sort(list({{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }}, 'ASC')
 {%- endmacro %}
@@ -65,6 +74,7 @@ ORDER BY ALL
 SELECT current_database() FROM duckdb_databases() WHERE lower(database_name) = lower({{ schema | literal }})
 {%- endmacro %}
 {% macro database_file() %}SELECT path FROM duckdb_databases() WHERE database_name = current_database(){% endmacro %}
+{% macro memory_limit() %}SELECT coalesce(try(parse_formatted_bytes(current_setting('memory_limit'))), 2 ^ 62){% endmacro %}
 {% macro usage() -%}
 SELECT
     (FROM duckdb_connection_count()) AS connections,

@@ -28,13 +28,19 @@
     ) AS TEXT)) >> 8 AS BIGINT)
 {%- endmacro %}
 
+{% macro bit_xor(a, b) %}({{ a }} # {{ b }}){% endmacro %}
 {% macro popcount(word) %}bit_count(CAST({{ word }} AS BIT(64))){% endmacro %}
 
 {% macro series(first, last) -%}
     ARRAY(SELECT generate_series(CAST({{ first }} AS BIGINT), CAST({{ last }} AS BIGINT)))
 {%- endmacro %}
 {% macro overlaps(a, b) %}({{ a }} && {{ b }}){% endmacro %}
-{% macro gather(value) %}array_agg(DISTINCT {{ value }} ORDER BY {{ value }}){% endmacro %}
+{% macro mask_of(wanted, held) -%}
+    (SELECT coalesce(bit_or({{ engine.bit('i - 1') }}), 0) FROM generate_subscripts({{ wanted }}, 1) AS i WHERE ({{ wanted }})[i] = ANY ({{ held }}))
+{%- endmacro %}
+{% macro gather(value, condition=none) -%}
+    array_agg(DISTINCT {{ value }} ORDER BY {{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }}
+{%- endmacro %}
 {% macro item_list(value, condition=none) -%}
     array_agg({{ value }} ORDER BY {{ byte_order(value) }}){{ ' FILTER (WHERE %s)' % condition if condition }}
 {%- endmacro %}
@@ -44,6 +50,7 @@
 {% macro unnest_or_null(relation, array, value) -%}
     {{ engine.unnest(relation, **{value: "CASE WHEN cardinality(%s) > 0 THEN %s ELSE '{NULL}' END" % (array, array)}) }}
 {%- endmacro %}
+{% macro fence() %}OFFSET 0{% endmacro %}
 
 {# Not TEMPORARY: that takes a privilege of its own, and rules out parallel plans. #}
 {% macro work_table(schema, name) %}{{ schema }}.{{ name }}{% endmacro %}

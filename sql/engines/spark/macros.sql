@@ -12,6 +12,7 @@
 {%- endmacro %}
 {% macro checksum(values, as_printed) %}shiftright(xxhash64({{ values | join(', ') }}), 40){% endmacro %}
 
+{% macro shift_left(value, bits) %}shiftleft({{ value }}, {{ bits }}){% endmacro %}
 {% macro shift_right(value, bits) %}shiftright({{ value }}, {{ bits }}){% endmacro %}
 {% macro bit(position) %}shiftleft(1L, CAST({{ position }} AS INT)){% endmacro %}
 
@@ -20,7 +21,12 @@
 {% macro after(array, position) %}slice({{ array }}, {{ position }} + 1, size({{ array }})){% endmacro %}
 {% macro series(first, last) %}sequence({{ first }}, {{ last }}){% endmacro %}
 {% macro overlaps(a, b) %}arrays_overlap({{ a }}, {{ b }}){% endmacro %}
-{% macro gather(value) %}sort_array(collect_set({{ value }})){% endmacro %}
+{% macro mask_of(wanted, held) -%}
+    aggregate(transform({{ wanted }}, (code, i) -> if(array_contains({{ held }}, code), {{ bit('i') }}, 0L)), 0L, (a, b) -> a | b)
+{%- endmacro %}
+{% macro gather(value, condition=none) -%}
+    sort_array(collect_set({{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }})
+{%- endmacro %}
 {% macro item_list(value, condition=none) -%}
     sort_array(collect_list({{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }})
 {%- endmacro %}

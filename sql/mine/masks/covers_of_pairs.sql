@@ -1,0 +1,25 @@
+{# Reads transposed, level_2 and candidates_3. Writes covers_2: the words of each pair that level 3 needs. #}
+{% from 'mine/bitmaps.sql' import chunks, parents %}
+{% from 'mine/masks/head.sql' import placed, transposed %}
+WITH places AS (
+    SELECT pairs.id, pairs.item_1, coalesce(tail.slab, 0) AS slab, coalesce(tail.place, pairs.item_2 - head_start) + 1 AS place
+    FROM {{ tables.level_2 }} AS pairs
+    JOIN {{ tables.codes }} AS codes ON codes.code = pairs.item_1
+    LEFT JOIN {{ placed(tables.tail_pairs) | indent(4) }} AS tail ON tail.id = pairs.id
+    WHERE pairs.id IN ({{ parents(tables.candidates_3, 3) }})
+),
+wanted AS (
+    SELECT item_1, slab, {{ engine.collect('id') }} AS ids, {{ engine.collect('place') }} AS places
+    FROM places
+    GROUP BY item_1, slab
+),
+squares AS (
+    SELECT ids, places, word, {{ engine.array(range(64) | map('string') | map('replace', '', 'b', 1)) }} AS words
+    FROM {{ transposed(tables, counting) }} AS transposed
+    JOIN wanted ON wanted.item_1 = transposed.item_1 AND wanted.slab = transposed.slab
+),
+words AS (
+    SELECT id, word, {{ engine.element('words', 'place') }} AS bits
+    FROM {{ engine.unnest('squares', id='ids', place='places') }} AS picked
+)
+{{ chunks('words', counting.words) }}
