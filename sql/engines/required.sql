@@ -8,6 +8,8 @@
 {% macro folded(text, ignores) %}{% endmacro %}
 {# a / b rounded down, for whole numbers from 0 up. #}
 {% macro quotient(a, b) %}{% endmacro %}
+{# A whole number that is the same for the same `values`, and seldom for others. #}
+{% macro hash(values) %}{% endmacro %}
 {# A BIGINT of at most 24 bits that depends on the `values` and not on the session. `as_printed` is for format 1. #}
 {% macro checksum(values, as_printed) %}{% endmacro %}
 

@@ -40,8 +40,8 @@
 {% macro append(array, value) %}array_append({{ array }}, {{ value }}){% endmacro %}
 {# The first array may be NULL, which counts as empty. #}
 {% macro concat(a, b) %}({{ a }} || {{ b }}){% endmacro %}
-{# An aggregate: the values that are not NULL. All those of one SELECT take its rows in the same order. #}
-{% macro collect(value) %}array_agg({{ value }}) FILTER (WHERE {{ value }} IS NOT NULL){% endmacro %}
+{# An aggregate: the values that meet any `condition`. All those of one SELECT take its rows in the same order. #}
+{% macro collect(value, condition=none) %}array_agg({{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }}{% endmacro %}
 {# An aggregate: values in the order of `item_list(item)`. #}
 {% macro list_by_item(value, item) %}array_agg({{ value }} ORDER BY {{ engine.byte_order(item) }} ASC){% endmacro %}
 

@@ -3,6 +3,7 @@
 {% from 'macros.sql' import listed %}
 {% from 'mine/source.sql' import rows %}
 {% set segment = ('head_start' if head else 'segment_id') if source.by else none %}
+{% set tids = listed('source.tid', source.tid | length) %}
 {% set in_tail = 'codes.bit = 0' if head else none %}
 WITH lists AS (
     SELECT
@@ -20,7 +21,7 @@ WITH lists AS (
     {% if source.by %}
         AND {{ engine.same('codes.segment', 'source.segment') }}
     {% endif %}
-    GROUP BY {{ 'codes.%s, ' % segment if segment }}{% block transaction scoped %}{{ listed('source.tid', source.tid | length) }}{% endblock +%}
+    GROUP BY {{ 'codes.%s, ' % segment if segment }}{% block transaction scoped %}{{ engine.hash([tids]) if source.hashes_tids else tids }}{% endblock +%}
 )
 {% block numbered scoped %}
 SELECT * FROM {{ engine.numbered('lists', 'basket', by=segment) }} AS baskets

@@ -1,6 +1,9 @@
 {# An itemset's cover has a bit for each transaction that holds it, in rows of (id, chunk, w0, w1 …).
    A chunk whose words are all zero is left out. `words` is a power of two. #}
 
+{# w0, w1 … #}
+{% macro columns(prefix, count) %}{% for i in range(count) %}{{ prefix }}{{ i }} {% endfor %}{% endmacro %}
+
 {# The itemsets that level k counts its candidates from: only these need covers. #}
 {% macro parents(candidates, k) -%}
     SELECT parent FROM {{ engine.unnest(

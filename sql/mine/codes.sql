@@ -10,6 +10,7 @@ SELECT
 {% if source.by %}
     segments.segment,
 {% endif %}
+    items.row_count,
     items.source_item
 FROM {{ tables['items'] }} AS items
 JOIN {{ tables.segments }} AS segments ON segments.segment_id = items.segment_id

@@ -1,6 +1,6 @@
 {# Reads level_k, covers_(k-1) and candidates_(k+1). Writes covers_k: an itemset's cover is the
    intersection of its two parents' covers. #}
-{% from 'mine/bitmaps.sql' import parents %}
+{% from 'mine/bitmaps.sql' import columns, parents %}
 {% set covers = tables['covers_' ~ (k - 1)] %}
 SELECT *
 FROM (
@@ -15,4 +15,4 @@ FROM (
     JOIN {{ covers }} AS b ON b.id = itemsets.without_{{ k - 1 }} AND b.chunk = a.chunk
     WHERE itemsets.id IN ({{ parents(tables['candidates_' ~ (k + 1)], k + 1) }})
 ) AS intersected
-WHERE {{ engine.bit_or(['w0', 'w1', 'w2', 'w3', 'w4', 'w5', 'w6', 'w7'][:counting.words]) }} <> 0
+WHERE {{ engine.bit_or(columns('w', counting.words).split()) }} <> 0

@@ -1,4 +1,5 @@
-{# Reads baskets. Writes level_1: the frequent items. An item's id is its code. #}
+{# Reads baskets. Writes level_1: the frequent items. An item's id is its code.
+   Unless some transaction had an item twice, its rows are its count. #}
 {% from 'mine/masks/head.sql' import head_items %}
 SELECT
     CAST(codes.code AS BIGINT) AS id,
@@ -8,10 +9,14 @@ SELECT
     codes.code AS item_1,
     CAST(-codes.segment_id AS BIGINT) AS without_1
 FROM (
+{% if not had_repeats %}
+    SELECT code, row_count AS count FROM {{ tables.codes }} AS codes
+{% else %}
     SELECT code, count(*) AS count
     FROM {{ engine.unnest(tables.baskets, code='codes') }} AS occurrences
     GROUP BY code
-{% if head %}
+{% endif %}
+{% if had_repeats and head %}
     UNION ALL
     SELECT code, count(*)
     FROM {{ head_items(tables.baskets, source, tables.codes) | indent(4) }} AS occurrences

@@ -9,6 +9,9 @@
 WITH transactions AS (
     SELECT
         {{ segment }}count(*) AS row_count,
+    {% if source.hashes_tids %}
+        {{ engine.hash([listed('tid', source.tid | length)]) }} AS hash,
+    {% endif %}
         {% for column in source.tid %}
         {% set tid = 'tid_' ~ loop.index %}
         {{ 'OR ' if not loop.first }}{{ engine.is_blank(tid) if column in source.text_tid else tid ~ ' IS NULL' }}
@@ -22,6 +25,9 @@ WITH transactions AS (
 sizes AS (
     SELECT
         {{ segment }}count(*) FILTER (WHERE NOT lacks_tid) AS n,
+    {% if source.hashes_tids %}
+        count(DISTINCT hash) FILTER (WHERE NOT lacks_tid) AS hashes,
+    {% endif %}
         CAST(coalesce(sum(row_count) FILTER (WHERE lacks_tid), 0) AS BIGINT) AS rows_without_tid
     FROM transactions
     {{ 'GROUP BY segment' if source.by }}
@@ -42,6 +48,6 @@ thresholds AS (
 SELECT
     CAST({{ 'row_number() OVER (ORDER BY ' ~ engine.byte_order('segment') ~ ')' if source.by else 1 }} AS INTEGER) AS segment_id,
     {{ segment }}n,
-    rows_without_tid,
+    rows_without_tid,{{ ' hashes,' if source.hashes_tids }}
     CASE WHEN least(threshold, n) >= {{ floor }} THEN threshold END AS min_count
 FROM thresholds

@@ -1,5 +1,8 @@
-{# About how many items will get a code, and how many rows they have. #}
-SELECT count(*), coalesce(sum(row_count), 0)
-FROM {{ tables['items'] }} AS items
-JOIN {{ tables.segments }} AS segments ON segments.segment_id = items.segment_id
-WHERE items.row_count >= segments.min_count
+{# About how many items will get a code, how many rows they have, and how many of those a `head` would take. #}
+SELECT count(*), coalesce(sum(row_count), 0), coalesce(sum(row_count) FILTER (WHERE place <= {{ head }}), 0)
+FROM (
+    SELECT row_count, row_number() OVER (PARTITION BY items.segment_id ORDER BY row_count DESC) AS place
+    FROM {{ tables['items'] }} AS items
+    JOIN {{ tables.segments }} AS segments ON segments.segment_id = items.segment_id
+    WHERE items.row_count >= segments.min_count
+) AS items

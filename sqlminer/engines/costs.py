@@ -14,7 +14,6 @@ class Costs:
     set_bit: float = 45
     number_occurrence: float = 80
     project_pair: float = 7
-    transpose_mask: float = 65
     seek_partner: float = 25
     compare_code: float = 0.3
     masks_from: int | None = None
@@ -23,3 +22,5 @@ class Costs:
     """GROUP BY is several times as fast on a key with fewer values than this."""
     rows_per_thread: int = 0
     """A table of no more rows than this is scanned by one thread."""
+    hashes_text_keys: bool = False
+    """Whether grouping by a text's hash saves more than it costs to check that no two texts share one."""

@@ -53,17 +53,27 @@ def take_rows(work: Workspace, origin: Origin, reading: Reading) -> Intake:
         _settle_spellings(work, equality, found.item, found.item)
 
     sql = work.render("query/all", table=work.tables["transactions"]) if is_copied else found.sql
-    text_tid = [
-        column.name for column in work.engine.columns(sql) if column.kind == "text" and column.name in found.tid
-    ]
-    ignores = sorted(equality.ignores.union(found.ignores))
+    tid = [column for column in work.engine.columns(sql) if column.name in found.tid]
     source = Source(
-        sql, found.tid, found.item, found.by, text_tid, ignores=ignores, spellings=work.tables.get("spellings")
+        sql,
+        found.tid,
+        found.item,
+        found.by,
+        text_tid=[column.name for column in tid if column.kind == "text"],
+        ignores=sorted(equality.ignores.union(found.ignores)),
+        hashes_tids=_hashing_pays(work.engine, sql, tid),
+        spellings=work.tables.get("spellings"),
     )
     intake = Intake(found, source, found.sql if reads_again else None, is_copied, files, list(found.notes))
     if found.quantity:
         _leave_out_returns(work, intake, found.quantity)
     return intake
+
+
+def _hashing_pays(engine: Engine, sql: str, tid: list[Column]) -> bool:
+    """Two spellings of one tid, as under a collation, need not have the same hash."""
+    has_text = engine.costs.hashes_text_keys and any(column.kind == "text" for column in tid)
+    return has_text and not any(equality_of(engine, sql, column).has_spellings for column in tid)
 
 
 def _item_equality(engine: Engine, found: Transactions) -> Equality:

@@ -54,8 +54,15 @@ class Levels:
         return planner.head_size(self.work, self.plan)
 
     @cached_property
+    def _baskets(self) -> planner.Baskets:
+        return planner.Baskets(self.work, self.head)
+
+    def had_repeats(self) -> bool:
+        return self._baskets.had_repeats
+
+    @cached_property
     def _estimate(self) -> planner.Estimate:
-        return planner.estimate(self.work, self.plan, self.head, self.min_count, self._joined, self.max_rows)
+        return planner.estimate(self.work, self.plan, self._baskets, self.min_count, self._joined, self.max_rows)
 
     def counting(self) -> Counting:
         return self._estimate.counting

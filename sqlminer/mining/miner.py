@@ -6,6 +6,8 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from time import perf_counter
 
+from attrs import evolve
+
 from sqlminer.engines.workspace import Workspace, workspace
 from sqlminer.mining.choice import best_pair, choose
 from sqlminer.mining.levels import Levels
@@ -16,6 +18,7 @@ from sqlminer.model.level import Level
 from sqlminer.model.plan import Plan
 from sqlminer.model.rule_shapes import possible_rules, rule_shape, too_many_rules
 from sqlminer.model.segment import Segment
+from sqlminer.model.source import Source
 
 log = logging.getLogger("sqlminer")
 
@@ -50,14 +53,18 @@ class Miner:
         if any(segment.min_count for segment in self._segments):
             self._suggest_threshold()
 
-    def some_rows_lack_tid(self) -> bool:
+    def how_to_read(self, source: Source) -> Source:
         rows = self.work.ask(
             "query/segments", segments=self.work.tables["segments"], segmented=bool(self.task.source.by)
         )
         self._segments = [Segment(*row) for row in rows]
         if not any(segment.transactions for segment in self._segments):
             raise SqlminerError("The source has no transactions. Check --table, --tid and --where.")
-        return any(segment.rows_without_tid for segment in self._segments)
+        return evolve(
+            source,
+            skip_rows_without_tid=any(segment.rows_without_tid for segment in self._segments),
+            hashes_tids=source.hashes_tids and not self.work.ask("plan/hash_clashes"),
+        )
 
     def settle(self, task: Task) -> tuple[Task, Levels]:
         self.task = replace(task, excluded=self._name_items())

@@ -13,6 +13,7 @@ from sqlminer.model.plan import WORD, Counting, Pairs, Plan
 _BYTES_PER_MASK = 100
 """Lists cannot spill. This allows for their slack, their copies, and the tables beside them."""
 _MASKS_AT_ONCE = 25_000_000
+_LEAST_SHARE_OF_HEAD = 0.125
 _PRIMES = (262_139, 524_287, 1_048_573, 2_097_143, 4_194_301)
 
 
@@ -27,6 +28,22 @@ class PairPass(NamedTuple):
     """How many baskets are longer."""
 
 
+class Baskets:
+    """What the gathered baskets are like."""
+
+    def __init__(self, work: Workspace, head: int) -> None:
+        shapes = work.ask("plan/basket_lengths", head=head)
+        self.head, self.tails, self.lengths = head, Counter[int](), Counter[int]()
+        """How many baskets have each number of tail items, and of all items."""
+        for tail, head_items, baskets, *_ in shapes:
+            self.tails[tail] += baskets
+            self.lengths[tail + head_items] += baskets
+        self.count = self.lengths.total()
+        self.first = min((first for *_, first, _ in shapes), default=0)
+        self.occurrences = sum(length * baskets for length, baskets in self.lengths.items())
+        self.had_repeats = any(rows != self.occurrences for *_, rows in shapes)
+
+
 @dataclass(frozen=True)
 class Estimate:
     """The plan, with the figures behind it."""
@@ -35,41 +52,37 @@ class Estimate:
     pair_pass: PairPass
     """The one that is taken, over the tails if the head is in masks."""
     all_pairs: PairPass
-    occurrences: int
-    tails: Mapping[int, int]
-    """How many baskets have a tail of each length."""
+    baskets: Baskets
     joined_pairs: int
 
 
 def head_size(work: Workspace, plan: Plan) -> int:
-    """How many items to gather as a mask. Each item costs a square of masks, however few its rows."""
+    """How many items to gather as a mask."""
     masks_from = work.engine.costs.masks_from
     if plan.head is not None or plan.pairs == "masks":
         return WORD if plan.head is None else plan.head
     if plan.pairs or not masks_from:
         return 0
-    [(items, rows)] = work.ask("plan/occurrences")
-    return WORD if rows >= max(masks_from, items * WORD // 2) else 0
+    [(items, rows, in_head)] = work.ask("plan/occurrences", head=WORD)
+    # Each item costs a square of masks, however few its rows.
+    return WORD if rows >= max(masks_from, items * WORD // 2) and in_head >= rows * _LEAST_SHARE_OF_HEAD else 0
 
 
-def estimate(work: Workspace, plan: Plan, head: int, min_count: int, joined_pairs: int, max_rows: int) -> Estimate:
-    costs, shapes = work.engine.costs, work.ask("plan/basket_lengths", head=head)
-    tails, lengths = Counter[int](), Counter[int]()
-    for tail, head_items, baskets, _ in shapes:
-        tails[tail] += baskets
-        lengths[tail + head_items] += baskets
-    baskets, first_basket = lengths.total(), min(first for *_, first in shapes)
-    occurrences = sum(length * baskets for length, baskets in lengths.items())
-    words = plan.words or min(8, 1 << ((baskets - 1) // WORD).bit_length())
+def estimate(
+    work: Workspace, plan: Plan, baskets: Baskets, min_count: int, joined_pairs: int, max_rows: int
+) -> Estimate:
+    costs, head, occurrences = work.engine.costs, baskets.head, baskets.occurrences
+    words = plan.words or min(8, 1 << ((baskets.count - 1) // WORD).bit_length())
     [(highest_code, comparisons)] = work.ask("plan/pair_work", chunk_bits=WORD * words)
 
-    all_pairs, tail_pairs = (_cheapest_pair_pass(each, plan, costs, min_count, joined_pairs) for each in (lengths, tails))
+    all_pairs = _cheapest_pair_pass(baskets.lengths, plan, costs, min_count, joined_pairs)
+    tail_pairs = _cheapest_pair_pass(baskets.tails, plan, costs, min_count, joined_pairs)
     by_listing: Pairs = "masks" if head else "baskets"
     by_covers = (
         occurrences * costs.set_bit + joined_pairs * costs.candidate_pair + float(comparisons) * costs.compare_covers
     )
-    covers_pay = by_covers < tail_pairs.cost + occurrences * costs.transpose_mask * bool(head)
-    pairs = plan.pairs or ("covers" if covers_pay else by_listing)
+    # Transposing the masks is not charged here, since it also gives the covers that the other ways have yet to make.
+    pairs = plan.pairs or ("covers" if by_covers < tail_pairs.cost else by_listing)
     if pairs == "covers" and joined_pairs > max_rows:
         pairs = by_listing
     pair_pass = tail_pairs if pairs == "masks" else all_pairs
@@ -83,10 +96,10 @@ def estimate(work: Workspace, plan: Plan, head: int, min_count: int, joined_pair
         least_pair_count=least_pair_count,
         radix=radix,
         buckets=_buckets(costs, pair_pass.pairs, radix, least_pair_count) if plan.buckets is None else plan.buckets,
-        scans=4 if baskets < costs.rows_per_thread * 2 and all_pairs.pairs > 1_000_000 else 1,
-        cuts=tuple(first_basket + baskets * part // parts for part in range(1, parts)),
+        scans=4 if baskets.count < costs.rows_per_thread * 2 and all_pairs.pairs > 1_000_000 else 1,
+        cuts=tuple(baskets.first + baskets.count * part // parts for part in range(1, parts)),
     )
-    return Estimate(counting, pair_pass, all_pairs, occurrences, tails, joined_pairs)
+    return Estimate(counting, pair_pass, all_pairs, baskets, joined_pairs)
 
 
 def _cheapest_pair_pass(
@@ -118,18 +131,18 @@ def _buckets(costs: Costs, pairs: int, radix: int, least_count: int) -> int:
 
 def _projecting(costs: Costs, known: Estimate) -> float:
     """What it costs, for each occurrence of a first item, to project covers by sorting."""
-    return costs.number_occurrence + 2 * known.all_pairs.pairs / known.occurrences * costs.project_pair
+    return costs.number_occurrence + 2 * known.all_pairs.pairs / known.baskets.occurrences * costs.project_pair
 
 
 def tail_slabs(work: Workspace, known: Estimate, forced: bool) -> int | None:
     """How many masks an item needs for its partners in the tail. Many partners in long baskets are better sorted."""
     costs = work.engine.costs
     [(most_partners, sought)] = work.ask("plan/tail_work")
-    slabs, tails = -(-int(most_partners) // WORD), known.tails.items()
+    slabs, tails = -(-int(most_partners) // WORD), known.baskets.tails.items()
     # An item is the likelier to be in a basket, the longer that is.
     length = sum(length**2 * baskets for length, baskets in tails) / max(1, sum(a * b for a, b in tails))
     by_masks = float(sought) * (costs.seek_partner + length * costs.compare_code)
-    return slabs if forced or by_masks < 2 * known.occurrences * _projecting(costs, known) else None
+    return slabs if forced or by_masks < 2 * known.baskets.occurrences * _projecting(costs, known) else None
 
 
 def projection_pays(work: Workspace, known: Estimate, frequent_pairs: int) -> bool:

@@ -49,6 +49,9 @@ class LevelGuide(Protocol):
     def head(self) -> int:
         """How many of the most frequent items a basket holds as a mask."""
 
+    def had_repeats(self) -> bool:
+        """The baskets are gathered. May one of them have had an item twice?"""
+
     def goes_on(self, k: int, counting: Counting) -> bool:
         """Level k is counted. Is there to be another?"""
 
@@ -66,7 +69,8 @@ class LevelGuide(Protocol):
 
 
 class Guide(Protocol):
-    def some_rows_lack_tid(self) -> bool: ...
+    def how_to_read(self, source: Source) -> Source:
+        """The transactions are counted. Must rows with no tid be skipped, and can a hash stand for a tid?"""
 
     def settle(self, task: Task) -> tuple[Task, LevelGuide]:
         """The items are counted. Settle which to exclude, and the thresholds."""
@@ -79,7 +83,7 @@ class Guide(Protocol):
 
 def all_steps(task: Task, guide: Guide) -> Iterator[Step | Drop]:
     yield count_transactions(task.source, task.settings)
-    task = replace(task, source=evolve(task.source, skip_rows_without_tid=guide.some_rows_lack_tid()))
+    task = replace(task, source=guide.how_to_read(task.source))
     yield count_items(task.source)
     task, level_guide = guide.settle(task)
     depth = yield from level_steps(task, level_guide)
@@ -101,7 +105,7 @@ def count_items(source: Source) -> Step:
 
 def level_steps(task: Task, guide: LevelGuide) -> Generator[Step | Drop, None, int]:
     """The level loop: join, prune, count. Returns the number of levels."""
-    yield from _first_level(task, guide.head)
+    yield from _first_level(task, guide)
     k, counting = 1, Counting()
     while guide.goes_on(k, counting):
         k += 1
@@ -121,11 +125,11 @@ def level_steps(task: Task, guide: LevelGuide) -> Generator[Step | Drop, None, i
     return k
 
 
-def _first_level(task: Task, head: int) -> Iterator[Step]:
-    arguments = {"source": task.source, "head": head}
+def _first_level(task: Task, guide: LevelGuide) -> Iterator[Step]:
+    arguments = {"source": task.source, "head": guide.head}
     yield Step("codes", "mine/codes", arguments | {"order": task.settings.order, "exclude": task.excluded}, 1)
     yield Step("baskets", "mine/baskets", arguments, 1)
-    yield Step("level_1", "mine/level_1", arguments, 1, "Level 1: the frequent items.")
+    yield Step("level_1", "mine/level_1", arguments | {"had_repeats": guide.had_repeats()}, 1, "Level 1: the frequent items.")
     if task.source.has_categories:
         yield Step("ancestor_pairs", "mine/ancestor_pairs", level=1)
 
@@ -202,13 +206,13 @@ def tables_to_store(work: Workspace, task: Task, rhs_depth: int, figures: str) -
     """A query for each. `figures` gives each level's (level, joined, candidates, frequent, seconds)."""
     source = task.source
     unchanged = {
-        "segments": True,
         "itemsets": True,
         "spellings": source.spellings,
         "lineage": source.lineage,
         "ancestor_pairs": source.has_categories,
     }
     queries = {name: work.render("query/all", table=work.tables[name]) for name, made in unchanged.items() if made}
+    queries["segments"] = work.render("store/segments", segmented=bool(source.by))
     queries["items"] = work.render("store/items")
     queries["levels"] = work.render("store/levels", figures=figures)
     if rhs_depth:

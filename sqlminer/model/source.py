@@ -19,6 +19,8 @@ class Source:
     checksums_as_printed: bool = False
     """Format 1 took its checksums from each tid's text, as the mining session printed it."""
     skip_rows_without_tid: bool = False
+    hashes_tids: bool = False
+    """Whether to gather baskets by a hash of the tid, which is faster than by text. It is checked to be unique."""
     spellings: str | None = None
     lineage: str | None = None
 

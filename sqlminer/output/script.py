@@ -37,11 +37,14 @@ class _Unseen:
     rhs_depth: int = 0
     head: int = 0
 
-    def some_rows_lack_tid(self) -> bool:
-        return True
+    def how_to_read(self, source: Source) -> Source:
+        return evolve(source, skip_rows_without_tid=True)
 
     def settle(self, task: Task) -> tuple[Task, LevelGuide]:
         return task, self
+
+    def had_repeats(self) -> bool:
+        return True
 
     def goes_on(self, k: int, counting: Counting) -> bool:
         if k == self.depth:

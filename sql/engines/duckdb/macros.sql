@@ -9,6 +9,7 @@
     {% set plain = 'strip_accents(%s)' if 'accents' in ignores else 'nfc_normalize(%s)' if 'form' in ignores else '%s' %}
     {{- ('lower(%s)' if 'case' in ignores else '%s') % (plain % text) }}
 {%- endmacro %}
+{% macro hash(values) %}hash({{ values | join(', ') }}){% endmacro %}
 {% macro checksum(values, as_printed) %}CAST(hash({{ values | join(', ') }}) >> 40 AS BIGINT){% endmacro %}
 
 {% macro bit(position) %}(1::UBIGINT << ({{ position }})::UBIGINT){% endmacro %}

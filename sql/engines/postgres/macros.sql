@@ -16,6 +16,7 @@
     {% set plain = "regexp_replace(%s, E'[\\\\u0300-\\\\u036f]', '', 'g')" % parted if 'accents' in ignores else parted %}
     {{- 'lower(%s)' % plain if 'case' in ignores else plain }}
 {%- endmacro %}
+{% macro hash(values) %}hash_record_extended(ROW({{ values | join(', ') }}), 0){% endmacro %}
 {# How a time is printed depends on the session's TimeZone and DateStyle. In JSON it depends only on the first.
    coalesce() takes a domain for the type that it is made from. #}
 {% macro checksum(values, as_printed) -%}

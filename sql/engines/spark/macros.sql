@@ -10,6 +10,7 @@
     {% set lower = 'lower(%s)' % text if 'case' in ignores else text %}
     {{- "collate(%s, 'UNICODE%s')" % (lower, '_AI' if 'accents' in ignores else '') if 'form' in ignores else lower }}
 {%- endmacro %}
+{% macro hash(values) %}xxhash64({{ values | join(', ') }}){% endmacro %}
 {% macro checksum(values, as_printed) %}shiftright(xxhash64({{ values | join(', ') }}), 40){% endmacro %}
 
 {% macro shift_left(value, bits) %}shiftleft({{ value }}, {{ bits }}){% endmacro %}

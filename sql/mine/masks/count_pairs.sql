@@ -1,8 +1,9 @@
 {# Reads transposed and tail_pairs. Writes level_2. A pair that ends in a head item has the bits of its cover for a count. #}
 {% from 'mine/masks/head.sql' import transposed %}
 {% from 'mine/pairs.sql' import frequent_pairs %}
+{% set counts %}{% for i in range(64) %}{{ ', ' if i }}CAST(sum({{ engine.popcount('b%d' % i) }}) AS BIGINT){% endfor %}{% endset %}
 WITH counts AS (
-    SELECT item_1, {% set counts = [] %}{% for i in range(64) %}{{ counts.append('CAST(sum(%s) AS BIGINT)' % engine.popcount('b%d' % i)) or '' }}{% endfor %}{{ engine.array(counts) }} AS counts
+    SELECT item_1, {{ engine.array([counts]) }} AS counts
     FROM {{ transposed(tables, counting) }} AS transposed
     WHERE slab = 0
     GROUP BY item_1
@@ -11,7 +12,7 @@ pairs AS (
     SELECT item_1, head_start + place - 1 AS item_2, count
     FROM {{ engine.enumerate('counts', 'counts', 'count', 'place') }} AS counted
     JOIN {{ tables.codes }} AS codes ON codes.code = counted.item_1
-    WHERE count > 0 AND head_start + place - 1 > item_1
+    WHERE count >= (SELECT min(min_count) FROM {{ tables.segments }} AS segments) AND head_start + place - 1 > item_1
 )
 SELECT * FROM {{ tables.tail_pairs }} AS tail_pairs
 UNION ALL

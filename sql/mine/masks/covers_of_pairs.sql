@@ -1,5 +1,5 @@
 {# Reads transposed, level_2 and candidates_3. Writes covers_2: the words of each pair that level 3 needs. #}
-{% from 'mine/bitmaps.sql' import chunks, parents %}
+{% from 'mine/bitmaps.sql' import chunks, columns, parents %}
 {% from 'mine/masks/head.sql' import placed, transposed %}
 WITH places AS (
     SELECT pairs.id, pairs.item_1, coalesce(tail.slab, 0) AS slab, coalesce(tail.place, pairs.item_2 - head_start) + 1 AS place
@@ -14,7 +14,7 @@ wanted AS (
     GROUP BY item_1, slab
 ),
 squares AS (
-    SELECT ids, places, word, {{ engine.array(range(64) | map('string') | map('replace', '', 'b', 1)) }} AS words
+    SELECT ids, places, word, {{ engine.array(columns('b', 64).split()) }} AS words
     FROM {{ transposed(tables, counting) }} AS transposed
     JOIN wanted ON wanted.item_1 = transposed.item_1 AND wanted.slab = transposed.slab
 ),

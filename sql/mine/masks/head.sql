@@ -5,10 +5,10 @@
     {{ 'head_start' if source.by else '(SELECT max(head_start) FROM %s AS codes)' % codes }}
 {%- endmacro %}
 
-{# A row for each head item of each of the `baskets`, with its code and its bit. #}
+{# A row for each head item of each of the `baskets`, with its code and its place. #}
 {% macro head_items(baskets, source, codes) -%}
 (
-    SELECT mask, bit, {{ head_start(source, codes) }} + place AS code
+    SELECT mask, place, {{ head_start(source, codes) }} + place AS code
     FROM {{ baskets }} AS baskets
     JOIN (
         SELECT CAST(place AS INTEGER) AS place, {{ engine.bit('place') }} AS bit

@@ -12,37 +12,42 @@
     {{- ' AND basket <= %d' % counting.cuts[part - 1] if part <= counting.cuts | length }})
 {%- endset %}
 WITH
-{% if slabs %}
 partners AS (
-    SELECT item_1{% for s in slabs %}, {{ engine.item_list('item_2', 'slab = %d' % s) }} AS slab_{{ s }}{% endfor +%}
-    FROM {{ placed(tables.tail_pairs) | indent(4) }} AS pairs
-    GROUP BY item_1
+    SELECT
+        items.item_1,
+    {% for s in slabs %}
+        {{ engine.item_list('item_2', 'slab = %d' % s) }} AS slab_{{ s }},
+    {% endfor %}
+        least(coalesce(max(slab), 0), {{ slabs | length }}) AS last_slab
+    FROM {{ tables.level_1 }} AS items
+    LEFT JOIN {{ placed(tables.tail_pairs) | indent(4) }} AS pairs ON pairs.item_1 = items.item_1
+    GROUP BY items.item_1
 ),
-{% endif %}
 occurrences AS (
     SELECT
-        tail_items.code AS item_1,
+        item_1,
     {% for s in slabs %}
-        CASE WHEN {{ engine.length('slab_%d' % s) }} > 0 THEN {{ engine.mask_of('slab_%d' % s, 'codes') }} END AS mask_{{ s }},
+        CASE WHEN last_slab >= {{ s }} THEN {{ engine.mask_of('slab_%d' % s, 'codes') }} END AS mask_{{ s }},
     {% endfor %}
         mask AS mask_0
     FROM {{ engine.unnest(baskets, code='codes') }} AS tail_items
-    {% if slabs %}
-    LEFT JOIN partners ON partners.item_1 = tail_items.code
-    {% endif %}
-    WHERE mask <> 0{{ ' OR partners.item_1 IS NOT NULL' if slabs }}
+    JOIN partners ON partners.item_1 = tail_items.code
+    WHERE last_slab > 0 OR mask <> 0
     UNION ALL
     SELECT code, {{ 'NULL, ' * slabs | length }}mask
     FROM {{ head_items(baskets, source, tables.codes) | indent(4) }} AS head_items
+    WHERE {{ engine.shift_right('mask', 'place') }} <> 1
 ),
 gathered AS (
-    SELECT item_1{% for s in range(1 + slabs | length) %}, {{ engine.collect('mask_%d' % s) }} AS masks_{{ s }}{% endfor +%}
+    SELECT item_1, {{ engine.collect('mask_0') }} AS masks_0
+    {%- for s in slabs %}, {{ engine.collect('mask_%d' % s, 'mask_%d IS NOT NULL' % s) }} AS masks_{{ s }}{% endfor +%}
     FROM occurrences
     GROUP BY item_1
 ),
+{% set last_slab %}0{% for s in slabs %} + CASE WHEN {{ engine.length('masks_%d' % s) }} > 0 THEN 1 ELSE 0 END{% endfor %}{% endset %}
 slabs AS (
-    SELECT item_1, slab, CASE slab{% for s in range(1 + slabs | length) %} WHEN {{ s }} THEN masks_{{ s }}{% endfor %} END AS masks
-    FROM {{ engine.unnest('gathered', slab=engine.series(0, slabs | length)) }} AS slabs
+    SELECT item_1, slab, {{ engine.shift_right('(%s - 1)' % engine.length('masks_0'), 6) }} AS last_word, CASE slab{% for s in range(1 + slabs | length) %} WHEN {{ s }} THEN masks_{{ s }}{% endfor %} END AS masks
+    FROM {{ engine.unnest('gathered', slab=engine.series(0, last_slab)) }} AS slabs
 ),
 square_64 AS (
     SELECT
@@ -50,7 +55,7 @@ square_64 AS (
     {% for i in range(64) %}
         coalesce({{ engine.element('masks', 'words.word * 64 + %d' % (i + 1)) }}, 0) AS b{{ i }}{{ ',' if not loop.last }}
     {% endfor %}
-    FROM {{ engine.unnest('slabs', where=engine.length('masks') ~ ' > 0', word=engine.series(0, engine.shift_right('(%s - 1)' % engine.length('masks'), 6))) }} AS words
+    FROM {{ engine.unnest('slabs', word=engine.series(0, 'last_word')) }} AS words
     {{ engine.fence() }}
 ),
 -- Transpose: swap the square's two off-diagonal quarters, then do the same within each quarter, and so on.

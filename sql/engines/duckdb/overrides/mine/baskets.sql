@@ -5,7 +5,7 @@
 {% block gather %}list(codes.code){{ ' FILTER (WHERE %s)' % in_tail if in_tail }}{% endblock %}
 
 {# The constant keeps integer tids from being grouped in a plain array, which only one thread would read out. #}
-{% block transaction %}{{ super() }}, ''{% endblock %}
+{% block transaction %}{{ super() }}{{ ", ''" if not source.text_tid }}{% endblock %}
 
 {% block numbered %}
 SELECT * REPLACE (
