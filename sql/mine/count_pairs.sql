@@ -7,7 +7,7 @@ WITH counted AS (
     SELECT CAST(pair AS BIGINT) AS pair, count(*) AS count
     FROM (
         {# The remainder changes no value, but tells the engine that they are few. #}
-        SELECT {{ engine.remainder('pair', radix ** 2) if radix ** 2 < 2 ** 31 else 'pair' }} AS pair
+        SELECT {{ engine.remainder('pair', radix ** 2) if counting.in_array else 'pair' }} AS pair
         FROM {{ occurrences(tables.baskets, counting, sample | default(none)) | indent(8) }} AS occurrences
     {% if 'buckets' in tables %}
         WHERE {{ engine.remainder('pair', counting.buckets) }} IN (SELECT bucket FROM {{ tables.buckets }} AS buckets)
@@ -20,13 +20,13 @@ pairs AS {{ engine.shared() }}(
     SELECT {{ engine.quotient('pair', radix) }} AS item_1, pair % {{ radix }} AS item_2, count FROM counted
 ){% if counting.long_basket %},
 in_all_baskets AS (
-    SELECT item_1, item_2, CAST(sum(count) AS BIGINT) AS count
+    SELECT item_1, item_2, CAST(count + sum(in_long_basket) AS BIGINT) AS count
     FROM (
-        SELECT item_1, item_2, count FROM pairs
+        SELECT item_1, item_2, count, 0 AS in_long_basket FROM pairs
         UNION ALL
-        SELECT item_1, item_2, 1 FROM ({{ in_long_baskets('pairs', tables.baskets, counting) | indent(8) }}) AS found
+        SELECT item_1, item_2, count, 1 FROM ({{ in_long_baskets('pairs', tables.baskets, counting) | indent(8) }}) AS found
     ) AS parts
-    GROUP BY item_1, item_2
+    GROUP BY item_1, item_2, parts.count
 ){% endif %}
 
 {{ frequent_pairs('in_all_baskets' if counting.long_basket else 'pairs', source, tables, after=['level_1']) }}

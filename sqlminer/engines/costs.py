@@ -18,7 +18,7 @@ class Costs:
     compare_code: float = 0.3
     masks_from: int | None = None
     """The number of rows from which masks save more than their long statement takes to plan, if they ever do."""
-    keys_in_array: int | None = None
+    keys_in_array: int = 0
     """GROUP BY is several times as fast on a key with fewer values than this."""
     rows_per_thread: int = 0
     """A table of no more rows than this is scanned by one thread."""

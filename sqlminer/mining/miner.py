@@ -8,10 +8,10 @@ from time import perf_counter
 
 from attrs import evolve
 
-from sqlminer.engines.workspace import Workspace, workspace
+from sqlminer.engines.workspace import Workspace
 from sqlminer.mining.choice import best_pair, choose
 from sqlminer.mining.levels import Levels
-from sqlminer.mining.search import Search, set_min_counts
+from sqlminer.mining.search import Search, beside, set_min_counts
 from sqlminer.mining.steps import Step, Task, all_steps, take
 from sqlminer.model.errors import LimitError, SqlminerError
 from sqlminer.model.level import Level
@@ -130,7 +130,5 @@ class Miner:
         self.notes.append(f"{found}. {fix}")
 
     def _best_pair(self) -> int | None:
-        with workspace(self.work.engine, self.work.schema) as trial:
-            for name in ("segments", "items", *["ancestors"] * self.task.source.has_categories):
-                trial.build(name, "query/all", table=self.work.tables[name])
+        with beside(self.work, self.task) as trial:
             return best_pair(trial, self.task, self.plan, self._segments)

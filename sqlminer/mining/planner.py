@@ -95,6 +95,7 @@ def estimate(
         long_basket=pair_pass.longest if pair_pass.set_aside else None,
         least_pair_count=least_pair_count,
         radix=radix,
+        in_array=radix**2 < min(costs.keys_in_array, 4 * pair_pass.pairs),
         buckets=_buckets(costs, pair_pass.pairs, radix, least_pair_count) if plan.buckets is None else plan.buckets,
         scans=4 if baskets.count < costs.rows_per_thread * 2 and all_pairs.pairs > 1_000_000 else 1,
         cuts=tuple(baskets.first + baskets.count * part // parts for part in range(1, parts)),

@@ -36,6 +36,8 @@ class Counting:
     """How often a frequent pair must occur in the baskets that are not set aside as long."""
     radix: int = 2**31
     """A number above every code."""
+    in_array: bool = False
+    """Whether to count pairs in an array of radix² numbers."""
     buckets: int = 0
     scans: int = 1
     """Into how many scans to split baskets that are too few to keep several threads busy."""
