@@ -8,8 +8,6 @@ from typing import cast
 from sqlminer.engines import connect, database_path
 from sqlminer.engines.base import Engine
 from sqlminer.engines.duckdb_file import FileEngine
-from sqlminer.inputs.origin import locate, refuse_unread_rows
-from sqlminer.job import Job
 from sqlminer.model.arguments import expanded
 from sqlminer.model.errors import UsageError
 from sqlminer.model.options import function_of
@@ -30,6 +28,10 @@ def mine(request: MineRequest) -> Run:
     table, a cursor, a one-hot matrix, or an iterable of baskets. `hierarchy` and `labels` may be frames or dicts.
     `progress` is called with the figures of each level as it ends.
     """
+    # Imported here, so that a question to a stored run does not wait for the readers and the miner.
+    from sqlminer.inputs.origin import locate, refuse_unread_rows
+    from sqlminer.job import Job
+
     if request.table is None and request.query is None:
         refuse_unread_rows(request.source)
     origin = locate(request.source, request.db, request.threads, request.memory_limit)
@@ -43,9 +45,16 @@ def mine(request: MineRequest) -> Run:
 
 def open(db: object, run: str | None = None, *, schema: str = DEFAULT_SCHEMA) -> Run:
     """A stored run, by default the latest. `db` is a path, a URL or a connection. It is never written to."""
+    with held_open(db, run, schema) as opened:
+        return opened
+
+
+@contextmanager
+def held_open(db: object, run: str | None, schema: str) -> Iterator[Run]:
+    """As `open`, but the database is not let go in between, which saves a command from opening it twice."""
     with _closing_on_error(_database(db)) as engine, engine.session():
         catalogue = Catalogue(engine, schema)
-        return Run(catalogue, catalogue.find(run))
+        yield Run(catalogue, catalogue.find(run))
 
 
 def runs(db: object, *, schema: str = DEFAULT_SCHEMA, limit: int | None = None) -> Result:

@@ -1,5 +1,7 @@
 """The command line. Each command is one library call; sqlminer itself is imported only when one runs."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -14,6 +16,9 @@ from sqlminer.model.errors import SqlminerError, UsageError
 
 def main() -> None:
     warnings.simplefilter("ignore", FutureWarning)  # Libraries' advice to programmers is noise here.
+    # Looking for garbage among the imported modules, as they load and again at exit, is a third of a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, _interrupt)
     try:
         app(prog_name="sqlminer")

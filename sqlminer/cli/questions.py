@@ -26,8 +26,11 @@ RunName = Annotated[str | None, option(Heading.RUN, "The run to read. Default: t
 @contextmanager
 def _opened(db: str, run: str | None, options: dict[str, Any]) -> Iterator["sqlminer.Run"]:
     """The run that a command names. What is left in `options` is the question."""
-    with sqlminer.open(db, run, schema=options.pop("schema", DEFAULT_SCHEMA)) as opened, opened.stored.reading():
+    from sqlminer.api import held_open
+
+    with held_open(db, run, options.pop("schema", DEFAULT_SCHEMA)) as opened, opened.stored.reading():
         yield opened
+    opened.close()
 
 
 def _given(**options: Any) -> dict[str, Any]:

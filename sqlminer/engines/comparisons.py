@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import duckdb
+
 from sqlminer.engines.dialects import DUCKDB
-from sqlminer.engines.duckdb import parser
 
 _ORDERINGS = ("COMPARE_LESS", "COMPARE_GREATER", "COMPARE_BETWEEN", "COMPARE_NOT_BETWEEN")
 
@@ -24,7 +25,8 @@ class Comparison(NamedTuple):
 def comparisons(condition: str) -> list[Comparison]:
     """None, if DuckDB cannot parse it. The engine that is to run it will say whether it is valid."""
     query = DUCKDB.render("load/long", relation="source", where=condition, folded=None)
-    [(tree,)] = parser().execute("SELECT json_serialize_sql(?)", [query]).fetchall()
+    with duckdb.connect() as parser:
+        [(tree,)] = parser.execute("SELECT json_serialize_sql(?)", [query]).fetchall()
     found = []
     for node in _expressions(json.loads(tree)):
         operands = [leaf for child in _children(node) for leaf in _leaves(child)]

@@ -9,6 +9,7 @@ from typing import cast
 
 import jinja2
 
+from sqlminer.engines.template_cache import template_cache
 from sqlminer.model.errors import UsageError
 
 _PACKAGE = Path(__file__).parent.parent
@@ -77,8 +78,13 @@ class Dialect:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=template_cache(),
         )
-        environment.filters.update(name=self.identifier, literal=self.literal)
+        # Taking the context keeps Jinja from applying these as it compiles, so that compiled code suits any dialect.
+        environment.filters.update(
+            name=jinja2.pass_context(lambda _, name: self.identifier(name)),
+            literal=jinja2.pass_context(lambda _, value: self.literal(value)),
+        )
         macros = environment.globals["engine"] = SimpleNamespace()
         for name in ("standard", f"{self.name}/macros"):
             module = environment.get_template(f"engines/{name}.sql").module

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from threading import RLock
 from typing import Any, TypeVar
@@ -23,16 +22,6 @@ _Answer = TypeVar("_Answer")
 _ARRAY_KEY_BITS = 22
 # DuckDB fails one of two transactions that change the same thing, and only one process can write to a database.
 _PUBLISHING = RLock()
-
-
-@cache
-def _empty_database() -> duckdb.DuckDBPyConnection:
-    return duckdb.connect()
-
-
-def parser() -> duckdb.DuckDBPyConnection:
-    """A syntax error aborts the open transaction, so a user's SQL is parsed elsewhere first."""
-    return _empty_database().cursor()
 
 
 def _explain(error: duckdb.Error) -> str:
@@ -119,7 +108,9 @@ class DuckDBEngine(Engine):
 
     def columns(self, sql: str) -> list[Column]:
         with self.translating(sql) as connection:
-            statements = parser().extract_statements(sql)
+            # A syntax error would abort an open transaction, so the SQL is parsed on another connection first.
+            with connection.cursor() as parser:
+                statements = parser.extract_statements(sql)
             if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
                 raise UsageError("--query must be one SELECT, and --where or --value one expression.")
             relation = connection.sql(sql)
@@ -132,7 +123,7 @@ class DuckDBEngine(Engine):
         return bool(self.rows(self.dialect.macros.find_schema(schema)))
 
     def files_read_by(self, sql: str) -> tuple[list[Path], bool]:
-        return named_files(sql, self.rows(self.dialect.macros.definitions()))
+        return named_files(sql, self.rows(self.dialect.macros.definitions()) if sql else [])
 
     def qualify(self, schema: str) -> str:
         # Beside a database named like the schema, `schema.table` alone is ambiguous.

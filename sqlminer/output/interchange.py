@@ -4,11 +4,11 @@ import re
 import shutil
 from collections.abc import Iterator
 from functools import lru_cache
+from html import escape
 from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, TextIO
-from xml.sax.saxutils import escape
 
 from sqlminer.model.errors import UsageError
 from sqlminer.model.version import __version__
@@ -20,7 +20,7 @@ _Rules = Iterator[dict[str, Any]]
 # XML cannot hold these at all, even as references.
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A parser would turn bare white space in an attribute into spaces.
-_REFERENCES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
+_REFERENCES = str.maketrans({'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"})
 _GRAPHML_TYPES = {"label": "string", "kind": "string", "code": "string", "segment": "string", "count": "long"}
 
 _PMML_START = """\
@@ -59,7 +59,7 @@ def write(result: Rows, draft: Path, format: str) -> None:
 @lru_cache(maxsize=1 << 16)
 def _xml(text: str) -> str:
     """Fit for an element or a quoted attribute. What XML forbids is spelled out, as in a terminal."""
-    return escape(_ILLEGAL.sub(lambda match: ascii(match[0])[1:-1], text), _REFERENCES)
+    return escape(_ILLEGAL.sub(lambda match: ascii(match[0])[1:-1], text), quote=False).translate(_REFERENCES)
 
 
 def _write_graphml(rules: _Rules, columns: list[str], file: TextIO) -> None:
