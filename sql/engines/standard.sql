@@ -68,6 +68,8 @@
 {# Follows AS, for a common table expression that is read more than once. #}
 {% macro shared() %}MATERIALIZED {% endmacro %}
 
+{# The `relation`, for the side of a join that is far the larger, and must stream past the other. #}
+{% macro streamed(relation) %}{{ relation }}{% endmacro %}
 {# Ends a SELECT whose columns are to be worked out once, however often the next one uses them. #}
 {% macro fence() %}{% endmacro %}
 

@@ -4,9 +4,7 @@
 {% from 'mine/bitmaps.sql' import pack, parents %}
 {% from 'mine/long_baskets.sql' import in_long_baskets, of_usual_length %}
 WITH pairs AS {{ engine.shared() }}(
-{% block pairs %}
     SELECT id, item_1, item_2 FROM {{ tables.level_2 }} AS pairs WHERE id IN ({{ parents(tables.candidates_3, 3) }})
-{% endblock %}
 ),
 baskets AS (
 {% block baskets %}
@@ -15,7 +13,7 @@ baskets AS (
 ),
 projected AS (
     SELECT item_1, {{ engine.after('codes', 'place') }} AS later_items
-    FROM {{ engine.enumerate('baskets', 'codes', 'item_1', 'place') }} AS firsts
+    FROM {{ engine.streamed(engine.enumerate('baskets', 'codes', 'item_1', 'place')) }} AS firsts
     WHERE place + 2 <= {{ engine.length('codes') }} AND item_1 IN (SELECT item_1 FROM pairs)
 ),
 numbered AS (
@@ -24,7 +22,7 @@ numbered AS (
 ),
 positions AS (
     SELECT pairs.id, partners.position
-    FROM {{ engine.unnest('numbered', item_2='later_items') }} AS partners
+    FROM {{ engine.streamed(engine.unnest('numbered', item_2='later_items')) }} AS partners
     JOIN pairs ON pairs.item_1 = partners.item_1 AND pairs.item_2 = partners.item_2
 {% if counting.long_basket %}
     UNION ALL

@@ -9,6 +9,7 @@
     END
 {%- endmacro %}
 {% macro fisher() %}
+{% set run = 16 %}
 {% set key = 'count, lhs_count, rhs_count, n' %}
 -- Always sum the tail that leads away from the mean, whose terms shrink. At or below the mean, that is
 -- the tail of the table with its columns swapped, and p is one minus it.
@@ -42,17 +43,21 @@ fisher_tails AS (
     FROM fisher_tables
     WHERE start <= least(row_1, column_1)
 ),
-fisher_cells AS (
+-- Terms come in runs of {{ run }}. The first is worked out from factorials, and each other from the one before.
+fisher_runs AS (
     SELECT
         {{ key }}, above, log_margins,
         start + step AS a, row_1 - start - step AS b, column_1 - start - step AS c, row_2 - column_1 + start + step AS d
-    FROM {{ engine.unnest('fisher_tails', step=engine.series(0, 'last_step')) }} AS steps
+    FROM (
+        SELECT *, number * {{ run }} AS step
+        FROM {{ engine.unnest('fisher_tails', number=engine.series(0, engine.quotient('last_step', run))) }} AS runs
+    ) AS steps
 ),
 fisher AS (
-    SELECT {{ key }}, CASE WHEN above THEN sum(term) ELSE 1 - sum(term) END AS fisher_p
+    SELECT {{ key }}, CASE WHEN above THEN sum(terms) ELSE 1 - sum(terms) END AS fisher_p
     FROM (
         -- PostgreSQL's exp() raises an error where it would round to zero.
-        SELECT {{ key }}, above, CASE WHEN log_term > -740 THEN exp(log_term) ELSE 0 END AS term
+        SELECT {{ key }}, above, CASE WHEN log_first > -740 THEN exp(log_first) * times_first ELSE 0 END AS terms
         FROM (
             SELECT
                 {{ key }}, above,
@@ -60,10 +65,14 @@ fisher AS (
                 {% for cell in 'abcd' %}
                 - {{ log_factorial(cell) | indent(12) }}
                 {% endfor %}
-                    AS log_term
-            FROM fisher_cells
+                    AS log_first,
+                {% for i in range(run - 1) %}
+                1 + (b - {{ i }}) * (c - {{ i }}) / ((a + {{ i + 1 }}) * (d + {{ i + 1 }})) * (
+                {% endfor %}
+                1{{ ')' * (run - 1) }} AS times_first
+            FROM fisher_runs
         ) AS logs
-    ) AS terms
+    ) AS runs
     GROUP BY {{ key }}, above
 ),
 {% endmacro %}

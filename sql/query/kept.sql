@@ -30,7 +30,7 @@ grown_{{ r }} AS {{ engine.shared() }}(
     {{ _grown(run, selection, r) | indent(4) }}
 ),
 {% endfor %}
-kept AS (
+{{ 'selected' if selection.first else 'kept' }} AS (
     SELECT rules.*, segments.n{{ ', segments.segment' if run.segmented }}
     FROM {% if selection.rhs_depth %}(
     {% for r in range(1, selection.rhs_depth + 1) %}
@@ -60,4 +60,10 @@ kept AS (
     {% endif %}
     {% endfor %}
 )
+{%- if selection.first %}{% set measure, rows = selection.first %}{% set formula = formulas.get(measure, measure) %},
+kept AS {{ engine.shared() }}(
+    SELECT * FROM selected
+    WHERE {{ formula }} >= (SELECT min(measure) FROM (SELECT {{ formula }} AS measure FROM selected ORDER BY 1 DESC LIMIT {{ rows }}) AS best)
+)
+{%- endif %}
 {%- endmacro %}

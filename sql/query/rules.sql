@@ -58,7 +58,7 @@ measured AS (
         {% endif %}
             lhs.items AS lhs,
             rhs.items AS rhs
-        FROM kept
+        FROM {{ engine.streamed('kept') if measures | reject('in', formulas) | list else 'kept' }} AS kept
         JOIN sides AS lhs ON lhs.id = kept.lhs_id
         JOIN sides AS rhs ON rhs.id = kept.rhs_id
     {% if 'fisher_p' in measures %}
@@ -73,7 +73,7 @@ measured AS (
     {% endif %}
     ) AS rules
 ),
-passed AS (
+passed AS {{ engine.shared() if question.adjust }}(
     SELECT * FROM measured
     WHERE {{ 'improvement > 0' if question.non_redundant else 'TRUE' }}
     {% if question.where %}
@@ -89,14 +89,15 @@ SELECT {{ 'segment, ' if run.segmented }}lhs, rhs, count, {{ shown | join(', ') 
 FROM passed
 {% elif question.adjust == 'bh' %}
 -- Benjamini-Hochberg: all rules up to the last whose p is within its rank's share of alpha.
-FROM (
-    SELECT *, max(CASE WHEN fisher_p * tests <= {{ alpha }} * place THEN fisher_p END) OVER () AS cutoff
-    FROM (SELECT *, count(*) OVER () AS tests, count(*) OVER (ORDER BY fisher_p ASC) AS place FROM passed) AS ranked
-) AS adjusted
-WHERE fisher_p <= cutoff
+FROM passed
+WHERE fisher_p <= (
+    SELECT max(fisher_p)
+    FROM (SELECT fisher_p, row_number() OVER (ORDER BY fisher_p ASC) AS place FROM passed WHERE fisher_p <= {{ alpha }}) AS ranked
+    WHERE fisher_p * (SELECT count(*) FROM passed) <= {{ alpha }} * place
+)
 {% elif question.adjust == 'bonferroni' %}
-FROM (SELECT *, count(*) OVER () AS tests FROM passed) AS adjusted
-WHERE fisher_p * tests <= {{ alpha }}
+FROM passed
+WHERE fisher_p * (SELECT count(*) FROM passed) <= {{ alpha }}
 {% else %}
 FROM passed
 WHERE fisher_p <= {{ alpha }}

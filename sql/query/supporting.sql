@@ -35,12 +35,16 @@ supporting_1 AS {{ engine.shared() }}(
     SELECT {{ listed('tid', tids) }}, branches.id, value FROM contents JOIN branches_1 AS branches ON branches.id = contents.code
 ),
 {% for k in range(2, longest + 1) %}
-supporting_{{ k }} AS {{ engine.shared() }}(
-    SELECT {{ listed('supporting.tid', tids) }}, branches.id, supporting.value + contents.value AS value
-    FROM supporting_{{ k - 1 }} AS supporting
+sought_{{ k }} AS (
+    SELECT {{ listed('supporting.tid', tids) }}, branches.id, branches.last_item, supporting.value
+    FROM {{ engine.streamed('supporting_%d' % (k - 1)) }} AS supporting
     JOIN branches_{{ k }} AS branches ON branches.prefix_id = supporting.id
-    JOIN contents ON contents.code = branches.last_item
-        {%- for j in range(1, tids + 1) %} AND contents.tid_{{ j }} = supporting.tid_{{ j }}{% endfor %}
+),
+supporting_{{ k }} AS {{ engine.shared() }}(
+    SELECT {{ listed('sought.tid', tids) }}, sought.id, sought.value + contents.value AS value
+    FROM {{ engine.streamed('sought_%d' % k) }} AS sought
+    JOIN contents ON contents.code = sought.last_item
+        {%- for j in range(1, tids + 1) %} AND contents.tid_{{ j }} = sought.tid_{{ j }}{% endfor %}
 
 ),
 {% endfor %}

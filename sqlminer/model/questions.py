@@ -17,6 +17,8 @@ FURTHER_MEASURES = (
     *("certainty", "jaccard", "kulczynski", "cosine", "imbalance", "odds_ratio"),
     *("phi", "chi_squared", "fisher_p", "zhang", "added_value", "improvement"),
 )
+COSTLY_MEASURES = ("fisher_p", "improvement", "value")
+"""These take more than a rule's own counts."""
 SORTS = ("count", *BASIC_MEASURES, *FURTHER_MEASURES)
 
 _find, _show = Heading.FIND.flag, Heading.OUTPUT.flag
@@ -127,6 +129,8 @@ class RuleSelection:
     min_lift: Fraction | None = None
     lift_floor: float | None = None
     """Like `min_lift`, but a lift as it was computed."""
+    first: tuple[str, int] | None = None
+    """Only so many of the rules that are highest by a basic measure, and their ties."""
     segment_id: int | None = None
     lhs: Sequence[Sequence[int]] = ()
     """The items that the side must contain, each as its codes in all segments."""

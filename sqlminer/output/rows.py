@@ -63,7 +63,8 @@ class Rows:
         """How many rows there are without the limit."""
         if self._total is None:
             with self._scope():
-                self._total = self.engine.count(self.query)
+                shortcut = self.answer.shortcut
+                self._total = self.engine.count(shortcut.every_row if shortcut else self.query)
         return self._total
 
     def __len__(self) -> int:
@@ -85,9 +86,11 @@ class Rows:
         return self._rows
 
     def preview(self, rows: int | None = None) -> list[Row]:
-        """The first rows: as many as the limit, or 20. The same query finds the total."""
+        """The first rows: as many as the limit, or 20. Where all must be made, the same query counts them."""
         rows = rows if rows is not None else self.limit if self.limit is not None else PREVIEW_ROWS
         with self._scope():
+            if self.answer.shortcut:
+                return list(map(self._row, self.engine.rows(self.answer.sql(rows))))
             found = self.engine.ask("query/preview", query=self.query, order=self.order, limit=max(rows, 1))
             self._total = found[0][-1] if found else 0
             return [self._row(row[:-1]) for row in found[:rows]]

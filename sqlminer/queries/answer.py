@@ -2,10 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlminer.engines.base import Engine
 from sqlminer.model.source_files import SourceFiles
+
+
+class Shortcut(NamedTuple):
+    """For an answer whose rows are costly, but cheap to rank and to count."""
+
+    first_rows: Callable[[int], str]
+    """A query that has at least so many of the first rows."""
+    every_row: str
+    """A query with as many rows as the answer."""
 
 
 @dataclass
@@ -20,6 +29,8 @@ class Answer:
     """What is worth knowing about how the question was taken."""
     rows: list[tuple[Any, ...]] | None = None
     """All the rows, if working out the query has fetched them anyway."""
+    shortcut: Shortcut | None = None
 
     def sql(self, limit: int | None) -> str:
-        return self.engine.render("query/ordered", query=self.query, order=self.order, limit=limit)
+        query = self.shortcut.first_rows(limit) if self.shortcut and limit else self.query
+        return self.engine.render("query/ordered", query=query, order=self.order, limit=limit)

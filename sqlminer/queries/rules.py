@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from sqlminer.model.arguments import texts
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
-from sqlminer.model.questions import BASIC_MEASURES, FURTHER_MEASURES, RuleQuestion, RuleSelection
+from sqlminer.model.questions import BASIC_MEASURES, COSTLY_MEASURES, FURTHER_MEASURES, RuleQuestion, RuleSelection
 from sqlminer.model.rule_shapes import possible_rules, rule_shape, too_many_rules
 from sqlminer.model.settings import SideLengths
 from sqlminer.model.source import Source
-from sqlminer.queries.answer import Answer
+from sqlminer.queries.answer import Answer, Shortcut
 from sqlminer.queries.conditions import check_where
 from sqlminer.queries.stored import StoredRun
 
@@ -66,15 +66,25 @@ def _rules(run: StoredRun, question: RuleQuestion, selection: RuleSelection) -> 
         *["fisher_p"] * question.tests_significance,
     ]
     source = _valued_source(run, question.value) if question.value else None
-    query = run.render(
-        "query/rules", selection=selection, question=question, measures=texts(needed), shown=texts(shown), source=source
-    )
+
+    def render(selected: RuleSelection) -> str:
+        arguments = {"question": question, "measures": texts(needed), "shown": texts(shown), "source": source}
+        return run.render("query/rules", selection=selected, **arguments)
+
+    query = render(selection)
     check_where(run, query, question.where)
     first = f"{sort} {'ASC' if sort == 'fisher_p' else 'DESC'} NULLS LAST"
     shortest = f"{run.engine.dialect.macros.length('lhs')} ASC"
-    return run.answer(
+    answer = run.answer(
         query, [first, "lift DESC" if sort == "count" else "count DESC", shortest, "lhs ASC", "rhs ASC"], "rules"
     )
+    drops_rules = question.where or question.non_redundant or question.tests_significance
+    if sort in ("count", *BASIC_MEASURES) and not drops_rules and set(COSTLY_MEASURES) & set(needed):
+        answer.shortcut = Shortcut(
+            lambda rows: render(replace(selection, first=(sort, rows))),
+            run.render("query/kept_ids", selection=selection),
+        )
+    return answer
 
 
 def top_rules(run: StoredRun, wanted: int, segment: object) -> Answer:

@@ -37,6 +37,12 @@
     {{ engine.unnest(relation, **{value: 'CASE WHEN len(%s) > 0 THEN %s ELSE [NULL] END' % (array, array)}) }}
 {%- endmacro %}
 
+{# The optimizer hashes the side that it expects to be smaller, and expects little of a join or an unnest().
+   This adds no row, but it cannot know that. #}
+{% macro streamed(relation) -%}
+    (FROM {{ relation }} UNION ALL BY NAME (SELECT NULL AS sqlminer_none FROM range(1000000000) LIMIT (SELECT 0)))
+{%- endmacro %}
+
 {% macro work_table(schema, name) %}temp.main.{{ name }}{% endmacro %}
 {% macro create_work(table, query) %}CREATE TEMPORARY TABLE {{ table }} AS
 {{ query }}{% endmacro %}
