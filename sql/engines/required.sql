@@ -17,8 +17,6 @@
 {% macro series(first, last) %}{% endmacro %}
 {# Whether two arrays share an element. #}
 {% macro overlaps(a, b) %}{% endmacro %}
-{# A word whose bit i - 1 says whether the array `held` has element i of the array `wanted`, which has 1 to 64. #}
-{% macro mask_of(wanted, held) %}{% endmacro %}
 {# An aggregate: the distinct values that meet any `condition`, ascending. If none does, it is empty or NULL. #}
 {% macro gather(value, condition=none) %}{% endmacro %}
 {# An aggregate: the values that meet any `condition`, ascending, with text in the order of its bytes. #}

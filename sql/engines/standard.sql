@@ -36,6 +36,7 @@
 {% macro array(values) %}ARRAY[{{ values | join(', ') }}]{% endmacro %}
 {% macro length(array) %}cardinality({{ array }}){% endmacro %}
 {% macro element(array, position) %}({{ array }})[{{ position }}]{% endmacro %}
+{% macro has(array, value) %}{{ value }} = ANY ({{ array }}){% endmacro %}
 {% macro after(array, position) %}{{ array }}[{{ position }} + 1:]{% endmacro %}
 {% macro append(array, value) %}array_append({{ array }}, {{ value }}){% endmacro %}
 {# The first array may be NULL, which counts as empty. #}

@@ -1,6 +1,6 @@
 {# Reads baskets. Writes level_1: the frequent items. An item's id is its code.
    Unless some transaction had an item twice, its rows are its count. #}
-{% from 'mine/masks/head.sql' import head_items %}
+{% from 'mine/masks/places.sql' import head_items %}
 SELECT
     CAST(codes.code AS BIGINT) AS id,
     codes.segment_id,
@@ -19,7 +19,7 @@ FROM (
 {% if had_repeats and head %}
     UNION ALL
     SELECT code, count(*)
-    FROM {{ head_items(tables.baskets, source, tables.codes) | indent(4) }} AS occurrences
+    FROM {{ head_items(tables.baskets, head, source, tables.codes) | indent(4) }} AS occurrences
     GROUP BY code
 {% endif %}
 ) AS counted

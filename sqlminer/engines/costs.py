@@ -14,8 +14,8 @@ class Costs:
     set_bit: float = 45
     number_occurrence: float = 80
     project_pair: float = 7
-    seek_partner: float = 25
-    compare_code: float = 0.3
+    seek_partner: float = 10
+    compare_code: float = 0.4
     masks_from: int | None = None
     """The number of rows from which masks save more than their long statement takes to plan, if they ever do."""
     keys_in_array: int = 0

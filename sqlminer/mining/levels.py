@@ -79,10 +79,10 @@ class Levels:
             # An estimate refuses only what is clearly too large; the exact figure is checked afterwards.
             self._check(about // 2, f"Level 2 would have about {about:,} itemsets", 2)
 
-    def tail_slabs(self) -> int | None:
+    def tail_partners(self) -> int | None:
         if self.task.settings.max_length == 2 or self.plan.covers not in (None, "masks"):
             return None
-        return planner.tail_slabs(self.work, self._estimate, forced=self.plan.covers == "masks")
+        return planner.tail_partners(self.work, self._estimate, forced=self.plan.covers == "masks")
 
     def projects_covers(self) -> bool:
         if self.plan.covers:

@@ -13,7 +13,10 @@ from sqlminer.model.plan import WORD, Counting, Pairs, Plan
 _BYTES_PER_MASK = 100
 """Lists cannot spill. This allows for their slack, their copies, and the tables beside them."""
 _MASKS_AT_ONCE = 25_000_000
+_HEAD = 56
+"""This leaves 8 bits of a word for an item's partners in the tail, and few items have more."""
 _LEAST_SHARE_OF_HEAD = 0.125
+_MOST_PARTNERS = 200
 _PRIMES = (262_139, 524_287, 1_048_573, 2_097_143, 4_194_301)
 
 
@@ -60,12 +63,14 @@ def head_size(work: Workspace, plan: Plan) -> int:
     """How many items to gather as a mask."""
     masks_from = work.engine.costs.masks_from
     if plan.head is not None or plan.pairs == "masks":
-        return WORD if plan.head is None else plan.head
+        return _HEAD if plan.head is None else plan.head
     if plan.pairs or not masks_from:
         return 0
-    [(items, rows, in_head)] = work.ask("plan/occurrences", head=WORD)
+    [(items, rows, in_head)] = work.ask("plan/occurrences", head=_HEAD)
     # Each item costs a square of masks, however few its rows.
-    return WORD if rows >= max(masks_from, items * WORD // 2) and in_head >= rows * _LEAST_SHARE_OF_HEAD else 0
+    if rows < max(masks_from, items * WORD // 2) or in_head < rows * _LEAST_SHARE_OF_HEAD:
+        return 0
+    return WORD if items <= WORD else _HEAD
 
 
 def estimate(
@@ -94,6 +99,7 @@ def estimate(
         words=words,
         long_basket=pair_pass.longest if pair_pass.set_aside else None,
         least_pair_count=least_pair_count,
+        head=head,
         radix=radix,
         in_array=radix**2 < min(costs.keys_in_array, 4 * pair_pass.pairs),
         buckets=_buckets(costs, pair_pass.pairs, radix, least_pair_count) if plan.buckets is None else plan.buckets,
@@ -135,15 +141,15 @@ def _projecting(costs: Costs, known: Estimate) -> float:
     return costs.number_occurrence + 2 * known.all_pairs.pairs / known.baskets.occurrences * costs.project_pair
 
 
-def tail_slabs(work: Workspace, known: Estimate, forced: bool) -> int | None:
-    """How many masks an item needs for its partners in the tail. Many partners in long baskets are better sorted."""
-    costs = work.engine.costs
-    [(most_partners, sought)] = work.ask("plan/tail_work")
-    slabs, tails = -(-int(most_partners) // WORD), known.baskets.tails.items()
+def tail_partners(work: Workspace, known: Estimate, forced: bool) -> int | None:
+    """Counting.tail_partners. Seeking many partners in long baskets costs more than projecting by a sort."""
+    costs, tails = work.engine.costs, known.baskets.tails.items()
+    [(most, sought)] = work.ask("plan/tail_work")
     # An item is the likelier to be in a basket, the longer that is.
     length = sum(length**2 * baskets for length, baskets in tails) / max(1, sum(a * b for a, b in tails))
     by_masks = float(sought) * (costs.seek_partner + length * costs.compare_code)
-    return slabs if forced or by_masks < 2 * known.baskets.occurrences * _projecting(costs, known) else None
+    pays = most <= _MOST_PARTNERS and by_masks < 2 * known.baskets.occurrences * _projecting(costs, known)
+    return int(most) if forced or pays else None
 
 
 def projection_pays(work: Workspace, known: Estimate, frequent_pairs: int) -> bool:

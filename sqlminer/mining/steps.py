@@ -61,8 +61,8 @@ class LevelGuide(Protocol):
     def check_pairs(self) -> None:
         """The pairs of the baskets are about to be listed. Refuse if too many of them would be frequent."""
 
-    def tail_slabs(self) -> int | None:
-        """Counting.tail_slabs, now that the frequent pairs of the tail are known."""
+    def tail_partners(self) -> int | None:
+        """Counting.tail_partners, now that the frequent pairs of the tail are known."""
 
     def projects_covers(self) -> bool:
         """Which covers the pairs get, now that level 3 has its candidates."""
@@ -112,7 +112,7 @@ def level_steps(task: Task, guide: LevelGuide) -> Generator[Step | Drop, None, i
         if k == 2:
             counting = guide.counting()
             if guide.head and counting.pairs != "masks":
-                yield _unmasked(task.source, k)
+                yield _unmasked(task.source, counting, k)
             if counting.pairs != "covers":
                 counting = yield from _occurring_pairs(task.source, counting, guide)
                 continue
@@ -144,7 +144,7 @@ def _occurring_pairs(source: Source, counting: Counting, guide: LevelGuide) -> G
         yield Step("level_2", "mine/count_pairs", arguments, 2, "Level 2: count the pairs that occur.")
         return counting
     yield Step("tail_pairs", "mine/count_pairs", arguments, 2)
-    counting = replace(counting, tail_slabs=guide.tail_slabs())
+    counting = replace(counting, tail_partners=guide.tail_partners())
     arguments = {"source": source, "counting": counting}
     for part, table in enumerate(_transposed(counting), 1):
         yield Step(table, "mine/masks/transposed", arguments | {"part": part}, 2)
@@ -161,10 +161,10 @@ def _parents_covers(source: Source, k: int, counting: Counting, guide: LevelGuid
     elif k > 3:
         yield from (intersected, Drop([f"covers_{k - 2}"]))
     else:
-        if counting.tail_slabs is not None:
+        if counting.tail_partners is not None:
             yield Step("covers_2", "mine/masks/covers_of_pairs", {"counting": counting}, k)
         else:
-            yield from [_unmasked(source, k)] * (counting.pairs == "masks")
+            yield from [_unmasked(source, counting, k)] * (counting.pairs == "masks")
             if guide.projects_covers():
                 yield Step("covers_2", "mine/covers_of_pairs", {"counting": counting}, k)
             else:
@@ -172,8 +172,8 @@ def _parents_covers(source: Source, k: int, counting: Counting, guide: LevelGuid
         yield Drop([*_made_for_pairs(counting), "covers_1"])
 
 
-def _unmasked(source: Source, k: int) -> Step:
-    return Step("baskets", "mine/masks/unmasked", {"source": source}, k)
+def _unmasked(source: Source, counting: Counting, k: int) -> Step:
+    return Step("baskets", "mine/masks/unmasked", {"source": source, "head": counting.head}, k)
 
 
 def _transposed(counting: Counting) -> list[str]:

@@ -43,5 +43,6 @@ class Counting:
     """Into how many scans to split baskets that are too few to keep several threads busy."""
     cuts: tuple[int, ...] = ()
     """The basket numbers at which masks are divided into parts, so that each fits in memory."""
-    tail_slabs: int | None = None
-    """How many masks an item needs for its partners in the tail, or None if covers do not come from masks."""
+    head: int = 0
+    tail_partners: int | None = None
+    """The most tail items that one item is frequent with, or None if covers are not to come from masks."""

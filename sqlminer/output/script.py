@@ -57,7 +57,7 @@ class _Unseen:
     def check_pairs(self) -> None:
         pass
 
-    def tail_slabs(self) -> None:
+    def tail_partners(self) -> None:
         return None
 
     def projects_covers(self) -> bool:

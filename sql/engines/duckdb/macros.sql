@@ -21,9 +21,7 @@
 {% macro series(first, last) %}generate_series({{ first }}, {{ last }}){% endmacro %}
 {% macro overlaps(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
 {% macro concat(a, b) %}list_concat({{ a }}, {{ b }}){% endmacro %}
-{% macro mask_of(wanted, held) -%}
-    list_bit_or(list_transform({{ wanted }}, lambda code, i: list_contains({{ held }}, code)::UBIGINT << (i - 1)::UBIGINT))
-{%- endmacro %}
+{% macro has(array, value) %}list_contains({{ array }}, {{ value }}){% endmacro %}
 {% macro gather(value, condition=none) -%}
     list_sort(list(DISTINCT {{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }}, 'ASC')
 {%- endmacro %}

@@ -36,9 +36,6 @@
     ARRAY(SELECT generate_series(CAST({{ first }} AS BIGINT), CAST({{ last }} AS BIGINT)))
 {%- endmacro %}
 {% macro overlaps(a, b) %}({{ a }} && {{ b }}){% endmacro %}
-{% macro mask_of(wanted, held) -%}
-    (SELECT coalesce(bit_or({{ engine.bit('i - 1') }}), 0) FROM generate_subscripts({{ wanted }}, 1) AS i WHERE ({{ wanted }})[i] = ANY ({{ held }}))
-{%- endmacro %}
 {% macro gather(value, condition=none) -%}
     array_agg(DISTINCT {{ value }} ORDER BY {{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }}
 {%- endmacro %}

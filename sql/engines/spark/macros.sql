@@ -22,9 +22,7 @@
 {% macro after(array, position) %}slice({{ array }}, {{ position }} + 1, size({{ array }})){% endmacro %}
 {% macro series(first, last) %}sequence({{ first }}, {{ last }}){% endmacro %}
 {% macro overlaps(a, b) %}arrays_overlap({{ a }}, {{ b }}){% endmacro %}
-{% macro mask_of(wanted, held) -%}
-    aggregate(transform({{ wanted }}, (code, i) -> if(array_contains({{ held }}, code), {{ bit('i') }}, 0L)), 0L, (a, b) -> a | b)
-{%- endmacro %}
+{% macro has(array, value) %}array_contains({{ array }}, {{ value }}){% endmacro %}
 {% macro gather(value, condition=none) -%}
     sort_array(collect_set({{ value }}){{ ' FILTER (WHERE %s)' % condition if condition }})
 {%- endmacro %}

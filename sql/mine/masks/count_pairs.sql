@@ -1,7 +1,7 @@
 {# Reads transposed and tail_pairs. Writes level_2. A pair that ends in a head item has the bits of its cover for a count. #}
-{% from 'mine/masks/head.sql' import transposed %}
+{% from 'mine/masks/places.sql' import transposed %}
 {% from 'mine/pairs.sql' import frequent_pairs %}
-{% set counts %}{% for i in range(64) %}{{ ', ' if i }}CAST(sum({{ engine.popcount('b%d' % i) }}) AS BIGINT){% endfor %}{% endset %}
+{% set counts %}{% for i in range(counting.head) %}{{ ', ' if i }}CAST(sum({{ engine.popcount('b%d' % i) }}) AS BIGINT){% endfor %}{% endset %}
 WITH counts AS (
     SELECT item_1, {{ engine.array([counts]) }} AS counts
     FROM {{ transposed(tables, counting) }} AS transposed

@@ -1,16 +1,16 @@
 {# Reads transposed, level_2 and candidates_3. Writes covers_2: the words of each pair that level 3 needs. #}
 {% from 'mine/bitmaps.sql' import chunks, columns, parents %}
-{% from 'mine/masks/head.sql' import placed, transposed %}
+{% from 'mine/masks/places.sql' import placed, transposed %}
 WITH places AS (
-    SELECT pairs.id, pairs.item_1, coalesce(tail.slab, 0) AS slab, coalesce(tail.place, pairs.item_2 - head_start) + 1 AS place
+    SELECT pairs.id, pairs.item_1, coalesce(tail.place, pairs.item_2 - head_start) AS place
     FROM {{ tables.level_2 }} AS pairs
     JOIN {{ tables.codes }} AS codes ON codes.code = pairs.item_1
-    LEFT JOIN {{ placed(tables.tail_pairs) | indent(4) }} AS tail ON tail.id = pairs.id
+    LEFT JOIN {{ placed(tables.tail_pairs, counting.head) }} AS tail ON tail.id = pairs.id
     WHERE pairs.id IN ({{ parents(tables.candidates_3, 3) }})
 ),
 wanted AS (
-    SELECT item_1, slab, {{ engine.collect('id') }} AS ids, {{ engine.collect('place') }} AS places
-    FROM places
+    SELECT item_1, slab, {{ engine.collect('id') }} AS ids, {{ engine.collect('place % 64 + 1') }} AS places
+    FROM (SELECT *, {{ engine.shift_right('place', 6) }} AS slab FROM places) AS places
     GROUP BY item_1, slab
 ),
 squares AS (

@@ -1,62 +1,71 @@
 {# Reads one `part` of baskets, and tail_pairs. Writes transposed_<part>: the covers of pairs, projected on their first item.
 
-   Each occurrence of an item gets masks of the later items in its basket: slab 0 for the head, and further slabs
-   for the tail items that it is frequent with. The masks of 64 occurrences are a square of bits. Turned over,
-   its row b<i> says which of those occurrences met the item at place i, and that is a word of the pair's cover. #}
-{% from 'mine/masks/head.sql' import head_items, placed %}
+   Each occurrence of an item gets a mask of the partners that its basket holds. The masks of 64 occurrences are a
+   square of bits. Transposed, its row b<i> says which of those occurrences met the partner at place i, and that is
+   a word of the pair's cover. #}
+{% from 'mine/masks/places.sql' import head_items, placed %}
 {% from 'mine/scan.sql' import scan %}
-{% set slabs = range(1, 1 + (counting.tail_slabs or 0)) %}
+{% set head, places = counting.head, counting.head + (counting.tail_partners or 0) %}
+{% set more_slabs = range(1, (places + 63) // 64) %}
 {% set baskets -%}
     (SELECT * FROM {{ scan(tables.baskets, counting.scans) }} AS baskets WHERE TRUE
     {{- ' AND basket > %d' % counting.cuts[part - 2] if part > 1 }}
     {{- ' AND basket <= %d' % counting.cuts[part - 1] if part <= counting.cuts | length }})
 {%- endset %}
-WITH
-partners AS (
-    SELECT
-        items.item_1,
-    {% for s in slabs %}
-        {{ engine.item_list('item_2', 'slab = %d' % s) }} AS slab_{{ s }},
+
+{# The bits of the places from `first` up to `end`. Most items have few partners, so they are sought a few at a time. #}
+{% macro met(first, end, at_once=1) -%}
+    CASE WHEN partner_{{ first }} IS NULL THEN 0 ELSE
+    {% for place in range(first, [end, first + at_once] | min) %}
+        {{ '| ' if not loop.first }}CASE WHEN {{ engine.has('codes', 'partner_%d' % place) }} THEN {{ engine.bit(place % 64) }} ELSE 0 END
     {% endfor %}
-        least(coalesce(max(slab), 0), {{ slabs | length }}) AS last_slab
+    {{ '| ' ~ met(first + at_once, end, at_once * 2) if first + at_once < end }} END
+{%- endmacro %}
+WITH partners AS (
+    SELECT items.item_1{% for place in range(head, places) %}, max(item_2) FILTER (WHERE place = {{ place }}) AS partner_{{ place }}{% endfor +%}
     FROM {{ tables.level_1 }} AS items
-    LEFT JOIN {{ placed(tables.tail_pairs) | indent(4) }} AS pairs ON pairs.item_1 = items.item_1
+    LEFT JOIN {{ placed(tables.tail_pairs, head) }} AS pairs ON pairs.item_1 = items.item_1
     GROUP BY items.item_1
 ),
 occurrences AS (
     SELECT
         item_1,
-    {% for s in slabs %}
-        CASE WHEN last_slab >= {{ s }} THEN {{ engine.mask_of('slab_%d' % s, 'codes') }} END AS mask_{{ s }},
+        mask{{ ' | ' ~ met(head, [places, 64] | min) if head < [places, 64] | min }} AS mask_0
+    {% for s in more_slabs %}
+        , CASE WHEN partner_{{ 64 * s }} IS NOT NULL THEN {{ met(64 * s, [places, 64 * s + 64] | min) }} END AS mask_{{ s }}
     {% endfor %}
-        mask AS mask_0
-    FROM {{ engine.unnest(baskets, code='codes') }} AS tail_items
+    FROM {{ engine.streamed(engine.unnest(baskets, code='codes')) }} AS tail_items
     JOIN partners ON partners.item_1 = tail_items.code
-    WHERE last_slab > 0 OR mask <> 0
     UNION ALL
-    SELECT code, {{ 'NULL, ' * slabs | length }}mask
-    FROM {{ head_items(baskets, source, tables.codes) | indent(4) }} AS head_items
-    WHERE {{ engine.shift_right('mask', 'place') }} <> 1
+    SELECT code, mask{{ ', NULL' * more_slabs | length }}
+    FROM {{ head_items(baskets, head, source, tables.codes) | indent(4) }} AS head_items
+    WHERE {{ engine.bit_and('mask', 'later_bits') }} <> 0
 ),
 gathered AS (
-    SELECT item_1, {{ engine.collect('mask_0') }} AS masks_0
-    {%- for s in slabs %}, {{ engine.collect('mask_%d' % s, 'mask_%d IS NOT NULL' % s) }} AS masks_{{ s }}{% endfor +%}
+    SELECT
+        item_1,
+        {{ engine.shift_right('(count(*) - 1)', 6) }} AS last_word,
+        0{% for s in more_slabs %} + least(count(mask_{{ s }}), 1){% endfor %} AS last_slab,
+        {{ engine.collect('mask_0') }} AS masks_0
+    {% for s in more_slabs %}
+        , {{ engine.collect('mask_%d' % s, 'mask_%d IS NOT NULL' % s) }} AS masks_{{ s }}
+    {% endfor %}
     FROM occurrences
     GROUP BY item_1
 ),
-{% set last_slab %}0{% for s in slabs %} + CASE WHEN {{ engine.length('masks_%d' % s) }} > 0 THEN 1 ELSE 0 END{% endfor %}{% endset %}
 slabs AS (
-    SELECT item_1, slab, {{ engine.shift_right('(%s - 1)' % engine.length('masks_0'), 6) }} AS last_word, CASE slab{% for s in range(1 + slabs | length) %} WHEN {{ s }} THEN masks_{{ s }}{% endfor %} END AS masks
-    FROM {{ engine.unnest('gathered', slab=engine.series(0, last_slab)) }} AS slabs
+    SELECT
+        item_1, slab, last_word,
+        {% if more_slabs %}CASE slab{% for s in more_slabs %} WHEN {{ s }} THEN masks_{{ s }}{% endfor %} ELSE masks_0 END{% else %}masks_0{% endif %} AS masks
+    FROM {{ engine.unnest('gathered', slab=engine.series(0, 'last_slab')) }} AS slabs
 ),
 square_64 AS (
     SELECT
-        item_1, slab, {{ '%d + word AS ' % ((part - 1) * 2 ** 32) if part > 1 }}word,
+        item_1, slab, {{ '%d + word AS ' % ((part - 1) * 2 ** 32) if part > 1 }}word
     {% for i in range(64) %}
-        coalesce({{ engine.element('masks', 'words.word * 64 + %d' % (i + 1)) }}, 0) AS b{{ i }}{{ ',' if not loop.last }}
+        , coalesce({{ engine.element('masks', 'words.word * 64 + %d' % (i + 1)) }}, 0) AS b{{ i }}
     {% endfor %}
-    FROM {{ engine.unnest('slabs', word=engine.series(0, 'last_word')) }} AS words
-    {{ engine.fence() }}
+    FROM {{ engine.unnest('slabs', word=engine.series(0, 'last_word')) }} AS words {{ engine.fence() }}
 ),
 -- Transpose: swap the square's two off-diagonal quarters, then do the same within each quarter, and so on.
 {% for half in (32, 16, 8, 4, 2, 1) %}
