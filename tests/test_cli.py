@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -150,3 +151,22 @@ def test_a_commands_flags_are_the_librarys_keywords(name):
     flags = {each.name for each in typer.main.get_command(app).commands[name].params}
     assert keywords <= flags
     assert flags - keywords <= {"db", "run", "schema", "format", "output", "quiet", "sort", "limit"}
+
+
+def test_compiled_templates_are_kept_where_that_is_safe(process, cli):
+    cli("mine", SHOP, "--min-support", "5%")
+    expected, folder = cli("rules", "shop.duckdb").stdout, Path("cache", "sqlminer").resolve()
+
+    def ask():
+        assert (
+            process("rules", "shop.duckdb", env=os.environ | {"XDG_CACHE_HOME": str(folder.parent)}).stdout == expected
+        )
+        return {file: file.read_bytes() for file in folder.glob("*")}
+
+    for file, code in ask().items():
+        file.write_bytes(code[:20])
+    assert min(map(len, ask().values())) > 20
+    shutil.rmtree(folder)
+    folder.mkdir()
+    folder.chmod(0o777)
+    assert not ask()

@@ -56,6 +56,8 @@ CASES = {
         [("7", False, True, True, False)],
     ),
     "quotient": ("SELECT {{ quotient('3 + 4', 2) }}, {{ quotient(wide(2 ** 62) ~ ' * 9', 18) }}", [(3, 2**61)]),
+    "remainder": ("SELECT {{ remainder('3 + 4', 5) }}, {{ remainder(2 ** 40 + 1, 2) }}", [(2, 1)]),
+    "hash": (f"SELECT count(DISTINCT {{{{ hash(['k', 'n']) }}}}) FROM {ROWS}", [(3,)]),
     "checksum": (
         f"SELECT count(DISTINCT c), max(abs(c)) <= {2**24} "
         f"FROM (SELECT {{{{ checksum(['k', 'n'], false) }}}} AS c FROM {ROWS}) AS sums",
@@ -76,6 +78,11 @@ CASES = {
         ) AS words""",
         [(64, 1, 4)],
     ),
+    "moving bits": (
+        """SELECT {{ shift_left(bit(31), 32) }} = {{ bit(63) }}, {{ bit_and(shift_right(bit(63), 62), 3) }},
+        {{ bit_xor(bit_or([bit(63), bit(1)]), bit(63)) }}""",
+        [(True, 2, 2)],
+    ),
     "negative positions": (
         "SELECT {{ shift_right(-65, 6) }}, {{ bit_and(-65, 63) }}, {{ shift_right(2 ** 40, 6) }}",
         [(-2, 63, 2**34)],
@@ -85,6 +92,20 @@ CASES = {
         {{ append('a', 8) }}, {{ overlaps('a', array([1, 7])) }}, {{ overlaps('a', array([1])) }}
         FROM (SELECT {{ array([5, 6, 7]) }} AS a) AS arrays""",
         [(3, 5, None, [6, 7], [5, 6, 7, 8], True, False)],
+    ),
+    "has and concat": (
+        f"""WITH arrays AS (
+            SELECT {{{{ gather('n', 'k = 1') }}}} AS a, {{{{ gather('n', 'k = 3') }}}} AS none FROM {ROWS}
+        )"""
+        "SELECT {{ has('a', 10) }}, {{ has('a', 30) }}, {{ concat('a', 'a') }}, {{ concat('none', 'a') }} FROM arrays",
+        [(True, False, [10, 20, 10, 20], [10, 20])],
+    ),
+    "collect": (
+        f"""WITH lists AS (
+            SELECT {{{{ collect('word') }}}} AS a, {{{{ collect('n', 'n > 0') }}}} AS b FROM {ROWS} {{{{ fence() }}}}
+        )"""
+        "SELECT x, y FROM {{ streamed(unnest('lists', x='a', y='b')) }} AS pairs",
+        [("b", 20), ("B", 10), ("a", 20), ("é", 30)],
     ),
     "mapped": (
         """SELECT {{ mapped('a', 'nullif(cell, 6)') }},

@@ -90,4 +90,5 @@ def test_the_manual_names_each_flag_that_a_script_lacks():
 
 def test_every_mining_template_is_explained():
     page = (ROOT / "sql" / "mine" / "README.md").read_text()
-    assert [path.stem for path in ROOT.glob("sql/mine/*.sql") if f"`{path.stem}`" not in page] == []
+    names = [path.relative_to(ROOT / "sql" / "mine").with_suffix("") for path in ROOT.glob("sql/mine/**/*.sql")]
+    assert [name for name in names if f"`{name.as_posix()}`" not in page] == []

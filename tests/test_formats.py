@@ -111,7 +111,7 @@ def test_what_a_later_sqlminer_stored_is_refused_and_left_alone(quick_engine, ch
 
 def test_only_working_state_is_left_out_of_the_format():
     unstored = {field.name for kind, keys in KEYS.items() for field in fields(kind) if field.name not in keys}
-    assert unstored == {"skip_rows_without_tid", "spellings", "lineage"}
+    assert unstored == {"skip_rows_without_tid", "hashes_tids", "spellings", "lineage"}
 
 
 def test_settings_come_back_as_they_were_given(duck):

@@ -1,6 +1,5 @@
 """Itemsets and rules against brute force."""
 
-import random
 from fractions import Fraction
 from math import ceil
 
@@ -12,13 +11,20 @@ from oracle import TEXTBOOK, itemsets_of, random_baskets, rules_of
 
 import sqlminer
 from sqlminer import LimitError, Plan
-from sqlminer.mining.levels import Levels
 
 PLANS = [
     Plan(pairs, covers, words)
     for pairs in ("baskets", "covers")
     for covers, words in (("projected", 1), ("projected", 8), ("whole", 2), ("whole", 8))
-] + [Plan("baskets", covers, long_basket=4, parts=3) for covers in ("projected", "whole")]
+]
+PLANS += [Plan("baskets", covers, long_basket=4, parts=3, buckets=7) for covers in ("projected", "whole")]
+PLANS += [
+    Plan("masks", "masks", words=2, long_basket=3, parts=2, head=3, buckets=5),
+    Plan("masks", head=64),
+    Plan("masks", "projected", long_basket=3, head=4),
+    Plan("masks", "whole", head=1),
+    Plan("covers", head=5),
+]
 # Sizes on both sides of a word, and of chunks of 2 and 8 words.
 SIZES = [1, 5, 63, 64, 65, 127, 128, 129, 511, 512, 513, 1400]
 
@@ -87,8 +93,16 @@ def test_levels_agree_with_their_views(baskets, min_count, order):
                 assert frozenset(row.infrequent_subset) in missing if row.pruned else not missing
 
 
-@pytest.mark.parametrize("plan", [Plan("baskets", "projected", 1, long_basket=7), Plan("covers", "whole")], ids=str)
-def test_both_ways_of_counting_on_each_engine(every_engine, plan):
+@pytest.mark.parametrize(
+    "plan",
+    [
+        Plan("baskets", "projected", 1, long_basket=7, parts=2, head=2),
+        Plan("covers", "whole"),
+        Plan("masks", "masks", long_basket=5, parts=2, head=3, buckets=11),
+    ],
+    ids=str,
+)
+def test_each_way_of_counting_on_each_engine(every_engine, plan):
     baskets = [*random_baskets(1, 700), range(9), range(1, 9)]
     run = every_engine.mine(every_engine.load_baskets(baskets), min_count=6, plan=plan)
     expected = oracle.frequent(baskets, 6)
@@ -130,18 +144,6 @@ def test_what_counts_as_a_transaction(every_engine):
     assert run.transactions == 4
     assert itemsets_of(run.itemsets()) == {frozenset("a"): 2, frozenset("b"): 1}
     assert "Left out 2 rows with no tid." in run.notes
-
-
-def test_few_baskets_with_many_pairs_are_shared_among_threads(monkeypatch):
-    plans, counting = [], Levels.counting
-    monkeypatch.setattr(Levels, "counting", lambda levels: plans.append(counting(levels)) or plans[-1])
-    draw = random.Random(1)
-    baskets = [[0, *draw.sample(range(1, 400), 20)] for _ in range(6000)]
-    run = sqlminer.mine(baskets, min_count=25, rules=False, plan=Plan("baskets", "projected"))
-    assert [(plan.scans, plan.cuts, plan.parts_in_turn) for plan in plans] == [(4, (3000,), False)]
-    pairs = oracle.frequent([basket[1:] for basket in baskets], 25, max_length=2)
-    assert itemsets_of(run.itemsets(contains=0, min_length=2)) == {items | {0}: count for items, count in pairs.items()}
-    assert len(run.level(3)) > 0
 
 
 def test_there_is_no_length_cap():

@@ -45,10 +45,10 @@ def test_hierarchy_and_labels_on_every_engine(every_engine):
     assert run.why("salami", "department=meat").fetch()[0].verdict == "hierarchy"
 
 
-@pytest.mark.parametrize("pairs", ["baskets", "covers"])
-def test_no_item_is_paired_with_its_own_category(quick_engine, pairs):
+@pytest.mark.parametrize("plan", [Plan("baskets"), Plan("covers"), Plan("masks", head=4)], ids=str)
+def test_no_item_is_paired_with_its_own_category(quick_engine, plan):
     shelves = quick_engine.load(SHELVES, ("item", "aisle", "department"))
-    run = quick_engine.mine(quick_engine.load_baskets(BASKETS), min_count=15, hierarchy=shelves, plan=Plan(pairs))
+    run = quick_engine.mine(quick_engine.load_baskets(BASKETS), min_count=15, hierarchy=shelves, plan=plan)
     assert itemsets_of(run.itemsets()) == across_levels()
     assert len(run.level(2, pruned=True)) == run.levels().fetch()[1].pruned > 0
     assert len(run.baskets("department=meat")) == across_levels()[frozenset(["department=meat"])]

@@ -69,6 +69,14 @@ def test_non_redundant(baskets, confidence):
     assert run.top_rules(3).fetch() == result.fetch()[:3]
 
 
+@given(small_baskets, st.sampled_from(["count", "lift", "confidence", "conviction"]), st.integers(1, 9))
+def test_costly_measures_of_only_the_first_rules(baskets, sort, limit):
+    run = sqlminer.mine(baskets, min_count=1, max_length=3)
+    options = {"measures": "fisher_p,improvement", "value": "2", "sort": sort}
+    every, first = run.rules(**options).fetch(), run.rules(limit=limit, **options)
+    assert (first.preview(), first.total, first.fetch()) == (every[:limit], len(every), every[:limit])
+
+
 @given(st.integers(0, 10**6), st.sampled_from([None, "bonferroni", "bh"]), st.sampled_from([0.01, 0.3]))
 def test_significant(seed, adjust, alpha):
     baskets = [*random_baskets(seed, 120, items=6), *[[4, 5]] * 20]
@@ -161,6 +169,7 @@ def test_every_question_on_every_engine(every_engine):
     check_condensed(run, baskets, 8)
     check_measures(run, baskets, 7, 0.3)
     assert run.top_rules(2).fetch() == run.rules(non_redundant=True, limit=2).fetch()
+    assert [row[:2] for row in run.rules(measures="fisher_p").preview(2)] == [row[:2] for row in run.rules().preview(2)]
     assert len(run.rules(rhs="i0", adjust="bh", alpha=1)) == sum("i0" in rhs for _, rhs in oracle.rules(counts, 0.5))
 
     holders = {tid for tid, item, _ in rows if item == "i3"} & {tid for tid, item, _ in rows if item == "i0"}

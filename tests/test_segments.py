@@ -52,7 +52,17 @@ def test_each_segment_is_mined_against_its_own_n_and_compared(every_engine):
     assert [abs(row.support_gap) for row in rows] == sorted((abs(row.support_gap) for row in rows), reverse=True)
 
 
-@pytest.mark.parametrize("plan", [Plan("baskets", "projected"), Plan("covers", "whole", 1)], ids=str)
+@pytest.mark.parametrize(
+    "plan",
+    [
+        Plan("baskets", "projected"),
+        Plan("covers", "whole", 1),
+        Plan("covers", "whole", head=3),
+        Plan("masks", "masks", head=2, parts=2, buckets=13),
+        Plan("masks"),
+    ],
+    ids=str,
+)
 def test_min_count_sets_the_floor(quick_engine, plan):
     run = quick_engine.mine(load(quick_engine), by="store", min_count=2, plan=plan)
     for store in ("north", "south"):

@@ -16,6 +16,8 @@ class Costs:
     project_pair: float = 7
     seek_partner: float = 10
     compare_code: float = 0.4
+    values_sorted_at_once: int | None = None
+    """A sort of more values than this is better done in parts."""
     masks_from: int | None = None
     """The number of rows from which masks save more than their long statement takes to plan, if they ever do."""
     keys_in_array: int = 0

@@ -34,7 +34,13 @@ def _explain(error: duckdb.Error) -> str:
 class DuckDBEngine(Engine):
     dialect = DUCKDB
     repeatable_reads = True
-    costs = Costs(masks_from=500_000, keys_in_array=2**_ARRAY_KEY_BITS, rows_per_thread=122_880, hashes_text_keys=True)
+    costs = Costs(
+        values_sorted_at_once=25_000_000,
+        masks_from=500_000,
+        keys_in_array=2**_ARRAY_KEY_BITS,
+        rows_per_thread=122_880,
+        hashes_text_keys=True,
+    )
 
     def __init__(
         self,

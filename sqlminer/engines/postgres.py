@@ -14,6 +14,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import tuple_row
 
 from sqlminer.engines.base import Column, Engine, Relation, spool_json
+from sqlminer.engines.costs import Costs
 from sqlminer.engines.dialects import POSTGRES
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
 
@@ -70,6 +71,7 @@ def connect(target: object) -> "PostgresEngine":
 
 class PostgresEngine(Engine):
     dialect = POSTGRES
+    costs = Costs(masks_from=100_000)
 
     def __init__(self, connection: psycopg.Connection[Any], owned: bool) -> None:
         self.connection, self._owned = connection, owned

@@ -51,7 +51,7 @@ class Levels:
 
     @cached_property
     def head(self) -> int:
-        return planner.head_size(self.work, self.plan)
+        return planner.head_size(self.work, self.plan, self.task.settings.order)
 
     @cached_property
     def _baskets(self) -> planner.Baskets:

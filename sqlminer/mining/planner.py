@@ -46,6 +46,9 @@ class Baskets:
         self.occurrences = sum(length * baskets for length, baskets in self.lengths.items())
         self.had_repeats = any(rows != self.occurrences for *_, rows in shapes)
 
+    def cuts(self, parts: int) -> tuple[int, ...]:
+        return tuple(self.first + self.count * part // parts for part in range(1, parts))
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -59,12 +62,12 @@ class Estimate:
     joined_pairs: int
 
 
-def head_size(work: Workspace, plan: Plan) -> int:
-    """How many items to gather as a mask."""
+def head_size(work: Workspace, plan: Plan, order: str) -> int:
+    """How many items to gather as a mask. The head is the last in the `order`, and pays only if those are frequent."""
     masks_from = work.engine.costs.masks_from
     if plan.head is not None or plan.pairs == "masks":
         return _HEAD if plan.head is None else plan.head
-    if plan.pairs or not masks_from:
+    if plan.pairs or not masks_from or order != "frequency":
         return 0
     [(items, rows, in_head)] = work.ask("plan/occurrences", head=_HEAD)
     # Each item costs a square of masks, however few its rows.
@@ -92,8 +95,8 @@ def estimate(
         pairs = by_listing
     pair_pass = tail_pairs if pairs == "masks" else all_pairs
     least_pair_count, radix = min_count - pair_pass.set_aside, int(highest_code) + 1
-    at_once = min(_MASKS_AT_ONCE, work.engine.memory() // _BYTES_PER_MASK) if head else occurrences
-    parts = plan.parts or -(-occurrences // at_once)
+    mask_parts = 1 + occurrences // min(_MASKS_AT_ONCE, work.engine.memory() // _BYTES_PER_MASK) if head else 1
+    sort_parts = 1 + all_pairs.pairs // costs.values_sorted_at_once if costs.values_sorted_at_once else 1
     counting = Counting(
         pairs=pairs,
         words=words,
@@ -104,7 +107,8 @@ def estimate(
         in_array=radix**2 < min(costs.keys_in_array, 4 * pair_pass.pairs),
         buckets=_buckets(costs, pair_pass.pairs, radix, least_pair_count) if plan.buckets is None else plan.buckets,
         scans=4 if baskets.count < costs.rows_per_thread * 2 and all_pairs.pairs > 1_000_000 else 1,
-        cuts=tuple(baskets.first + baskets.count * part // parts for part in range(1, parts)),
+        mask_cuts=baskets.cuts(plan.parts or mask_parts),
+        sort_cuts=baskets.cuts(plan.parts or sort_parts),
     )
     return Estimate(counting, pair_pass, all_pairs, baskets, joined_pairs)
 
@@ -114,7 +118,8 @@ def _cheapest_pair_pass(
 ) -> PairPass:
     """With fewer than min_count baskets set aside, every frequent pair still occurs in the others."""
     pairs = sum(comb(length, 2) * baskets for length, baskets in lengths.items())
-    passes, set_aside = [], 0
+    passes: list[PairPass] = []
+    set_aside = 0
     for length, baskets in sorted(lengths.items(), reverse=True):
         if set_aside >= min_count or (passes and not length):
             break

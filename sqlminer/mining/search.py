@@ -89,7 +89,9 @@ class Search:
                 "plan/nth_count", among=["items"], column="row_count", nth=min(nth + 1, _ITEMS_IN_FIRST_TRIAL)
             )
         )
-        floors = self._probe(nth, margin) if any(guess.get(s, 0) >= self.floors[s] for s in self.floors) else self.floors
+        floors = (
+            self._probe(nth, margin) if any(guess.get(s, 0) >= self.floors[s] for s in self.floors) else self.floors
+        )
         # A floor that the probe has raised is seldom far below the answer.
         counts = {s: max(floor, guess.get(s, 0) // (4 if floor > self.floors[s] else 1)) for s, floor in floors.items()}
         while True:

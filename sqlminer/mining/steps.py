@@ -129,7 +129,9 @@ def _first_level(task: Task, guide: LevelGuide) -> Iterator[Step]:
     arguments = {"source": task.source, "head": guide.head}
     yield Step("codes", "mine/codes", arguments | {"order": task.settings.order, "exclude": task.excluded}, 1)
     yield Step("baskets", "mine/baskets", arguments, 1)
-    yield Step("level_1", "mine/level_1", arguments | {"had_repeats": guide.had_repeats()}, 1, "Level 1: the frequent items.")
+    yield Step(
+        "level_1", "mine/level_1", arguments | {"had_repeats": guide.had_repeats()}, 1, "Level 1: the frequent items."
+    )
     if task.source.has_categories:
         yield Step("ancestor_pairs", "mine/ancestor_pairs", level=1)
 
@@ -146,7 +148,7 @@ def _occurring_pairs(source: Source, counting: Counting, guide: LevelGuide) -> G
     yield Step("tail_pairs", "mine/count_pairs", arguments, 2)
     counting = replace(counting, tail_partners=guide.tail_partners())
     arguments = {"source": source, "counting": counting}
-    for part, table in enumerate(_transposed(counting), 1):
+    for part, table in enumerate(_parts("transposed", counting.mask_cuts), 1):
         yield Step(table, "mine/masks/transposed", arguments | {"part": part}, 2)
     yield Step("level_2", "mine/masks/count_pairs", arguments, 2)
     return counting
@@ -154,34 +156,51 @@ def _occurring_pairs(source: Source, counting: Counting, guide: LevelGuide) -> G
 
 def _parents_covers(source: Source, k: int, counting: Counting, guide: LevelGuide) -> Iterator[Step | Drop]:
     """Makes covers_(k-1), from which level k is counted."""
-    item_covers = Step("covers_1", "mine/covers_of_items", {"counting": counting, "k": k}, k)
-    intersected = Step(f"covers_{k - 1}", "mine/covers", {"counting": counting, "k": k - 1}, k)
+    arguments = {"counting": counting, "k": k}
     if k == 2:
-        yield item_covers
-    elif k > 3:
-        yield from (intersected, Drop([f"covers_{k - 2}"]))
-    else:
-        if counting.tail_partners is not None:
-            yield Step("covers_2", "mine/masks/covers_of_pairs", {"counting": counting}, k)
-        else:
-            yield from [_unmasked(source, counting, k)] * (counting.pairs == "masks")
-            if guide.projects_covers():
-                yield Step("covers_2", "mine/covers_of_pairs", {"counting": counting}, k)
-            else:
-                yield from (*[item_covers] * (counting.pairs != "covers"), intersected)
+        yield Step("covers_1", "mine/covers_of_items", arguments, k)
+    elif k == 3:
+        yield from _covers_of_pairs(source, counting, guide)
         yield Drop([*_made_for_pairs(counting), "covers_1"])
+    else:
+        yield Step(f"covers_{k - 1}", "mine/covers", arguments | {"k": k - 1}, k)
+        yield Drop([f"covers_{k - 2}"])
+
+
+def _covers_of_pairs(source: Source, counting: Counting, guide: LevelGuide) -> Iterator[Step | Drop]:
+    """Makes covers_2: out of the transposed masks, by a sort, or from the covers of the items."""
+    if counting.tail_partners is not None:
+        yield Step("covers_2", "mine/masks/covers_of_pairs", {"counting": counting}, 3)
+        return
+    if counting.pairs == "masks":
+        yield _unmasked(source, counting, 3)
+    if guide.projects_covers():
+        yield from _sorted_covers(counting)
+        return
+    if counting.pairs != "covers":
+        yield Step("covers_1", "mine/covers_of_items", {"counting": counting, "k": 3}, 3)
+    yield Step("covers_2", "mine/covers", {"counting": counting, "k": 2}, 3)
+
+
+def _sorted_covers(counting: Counting) -> Iterator[Step | Drop]:
+    parts = _parts("sorted", counting.sort_cuts) if counting.sort_cuts else ["covers_2"]
+    for part, table in enumerate(parts, 1):
+        yield Step(table, "mine/covers_of_pairs", {"counting": counting, "part": part}, 3)
+    if counting.sort_cuts:
+        yield Step("covers_2", "mine/covers_from_parts", {"counting": counting}, 3)
+        yield Drop(parts)
 
 
 def _unmasked(source: Source, counting: Counting, k: int) -> Step:
     return Step("baskets", "mine/masks/unmasked", {"source": source, "head": counting.head}, k)
 
 
-def _transposed(counting: Counting) -> list[str]:
-    return [f"transposed_{part}" for part in range(1, len(counting.cuts) + 2)]
+def _parts(name: str, cuts: Sequence[int]) -> list[str]:
+    return [f"{name}_{part}" for part in range(1, len(cuts) + 2)]
 
 
 def _made_for_pairs(counting: Counting) -> list[str]:
-    return ["baskets", "buckets", "tail_pairs", *_transposed(counting)]
+    return ["baskets", "buckets", "tail_pairs", *_parts("transposed", counting.mask_cuts)]
 
 
 def _rule_steps(settings: Settings, depth: int, guide: Guide) -> Iterator[Step]:

@@ -18,7 +18,7 @@ class Plan:
     long_basket: int | None = None
     """Baskets longer than this are set aside in the pair pass, if there are few enough."""
     parts: int | None = None
-    """Masks are transposed for this many parts of the baskets, one after another."""
+    """Projected covers are made for this many parts of the baskets, one after another."""
     head: int | None = None
     """How many of the most frequent items are gathered as a mask: 0 to 64."""
     buckets: int | None = None
@@ -41,8 +41,9 @@ class Counting:
     buckets: int = 0
     scans: int = 1
     """Into how many scans to split baskets that are too few to keep several threads busy."""
-    cuts: tuple[int, ...] = ()
-    """The basket numbers at which masks are divided into parts, so that each fits in memory."""
+    mask_cuts: tuple[int, ...] = ()
+    sort_cuts: tuple[int, ...] = ()
+    """The basket numbers at which to divide the work of transposing masks, and of projecting by a sort."""
     head: int = 0
     tail_partners: int | None = None
     """The most tail items that one item is frequent with, or None if covers are not to come from masks."""

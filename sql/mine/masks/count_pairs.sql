@@ -1,10 +1,10 @@
 {# Reads transposed and tail_pairs. Writes level_2. A pair that ends in a head item has the bits of its cover for a count. #}
-{% from 'mine/masks/places.sql' import transposed %}
+{% from 'mine/parts.sql' import all_parts %}
 {% from 'mine/pairs.sql' import frequent_pairs %}
 {% set counts %}{% for i in range(counting.head) %}{{ ', ' if i }}CAST(sum({{ engine.popcount('b%d' % i) }}) AS BIGINT){% endfor %}{% endset %}
 WITH counts AS (
     SELECT item_1, {{ engine.array([counts]) }} AS counts
-    FROM {{ transposed(tables, counting) }} AS transposed
+    FROM ({{ all_parts(tables, 'transposed', counting.mask_cuts) }}) AS transposed
     WHERE slab = 0
     GROUP BY item_1
 ),

@@ -1,6 +1,7 @@
 {# Reads transposed, level_2 and candidates_3. Writes covers_2: the words of each pair that level 3 needs. #}
 {% from 'mine/bitmaps.sql' import chunks, columns, parents %}
-{% from 'mine/masks/places.sql' import placed, transposed %}
+{% from 'mine/masks/places.sql' import placed %}
+{% from 'mine/parts.sql' import all_parts %}
 WITH places AS (
     SELECT pairs.id, pairs.item_1, coalesce(tail.place, pairs.item_2 - head_start) AS place
     FROM {{ tables.level_2 }} AS pairs
@@ -15,7 +16,7 @@ wanted AS (
 ),
 squares AS (
     SELECT ids, places, word, {{ engine.array(columns('b', 64).split()) }} AS words
-    FROM {{ transposed(tables, counting) }} AS transposed
+    FROM ({{ all_parts(tables, 'transposed', counting.mask_cuts) }}) AS transposed
     JOIN wanted ON wanted.item_1 = transposed.item_1 AND wanted.slab = transposed.slab
 ),
 words AS (

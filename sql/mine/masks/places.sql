@@ -25,8 +25,3 @@
 {% macro placed(tail_pairs, head) -%}
     (SELECT *, {{ head - 1 }} + row_number() OVER (PARTITION BY item_1 ORDER BY item_2 ASC) AS place FROM {{ tail_pairs }} AS pairs)
 {%- endmacro %}
-
-{# The rows of transposed_1, transposed_2 … #}
-{% macro transposed(tables, counting) -%}
-({% for part in range(1, counting.cuts | length + 2) %}{{ ' UNION ALL ' if part > 1 }}SELECT * FROM {{ tables['transposed_' ~ part] }}{% endfor %})
-{%- endmacro %}

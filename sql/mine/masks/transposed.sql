@@ -4,14 +4,10 @@
    square of bits. Transposed, its row b<i> says which of those occurrences met the partner at place i, and that is
    a word of the pair's cover. #}
 {% from 'mine/masks/places.sql' import head_items, placed %}
-{% from 'mine/scan.sql' import scan %}
+{% from 'mine/parts.sql' import in_part, offset %}
 {% set head, places = counting.head, counting.head + (counting.tail_partners or 0) %}
 {% set more_slabs = range(1, (places + 63) // 64) %}
-{% set baskets -%}
-    (SELECT * FROM {{ scan(tables.baskets, counting.scans) }} AS baskets WHERE TRUE
-    {{- ' AND basket > %d' % counting.cuts[part - 2] if part > 1 }}
-    {{- ' AND basket <= %d' % counting.cuts[part - 1] if part <= counting.cuts | length }})
-{%- endset %}
+{% set baskets = in_part(tables.baskets, counting.mask_cuts, part, counting.scans) %}
 
 {# The bits of the places from `first` up to `end`. Most items have few partners, so they are sought a few at a time. #}
 {% macro met(first, end, at_once=1) -%}
@@ -61,7 +57,7 @@ slabs AS (
 ),
 square_64 AS (
     SELECT
-        item_1, slab, {{ '%d + word AS ' % ((part - 1) * 2 ** 32) if part > 1 }}word
+        item_1, slab, word{{ offset(part) }} AS word
     {% for i in range(64) %}
         , coalesce({{ engine.element('masks', 'words.word * 64 + %d' % (i + 1)) }}, 0) AS b{{ i }}
     {% endfor %}
