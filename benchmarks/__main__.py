@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.workloads import DEFAULT, GENERATED, Workload
 
-PARTS = ["peers", "plans", "commands", "scale", "loading", "postgres", "spark"]
+PARTS = ["peers", "plans", "choosing", "commands", "scale", "loading", "postgres", "spark"]
 PACKAGES = ["sqlminer", "duckdb", "rusket", "pyfim", "mlxtend", "efficient-apriori"]
 
 
@@ -27,15 +27,25 @@ def rows_of(part, workloads, data):
         from benchmarks.loading import loading
 
         return loading(data)
-    if part in ("peers", "plans"):
+    if part in ("plans", "choosing"):
         from benchmarks import peers
 
-        measure = peers.compare if part == "peers" else peers.compare_plans
+        if part == "choosing":
+            return peers.choosing(data)
+        measure = peers.compare_plans
     else:
         from benchmarks import warehouses
 
         measure = getattr(warehouses, part)
     return (measure(workload, workload.database(data)) for workload in workloads)
+
+
+def tables_of(part, workloads, data):
+    if part != "peers":
+        return [rows_of(part, workloads, data)]
+    from benchmarks import peers
+
+    return peers.tables(workloads, data)
 
 
 def print_table(rows):
@@ -62,7 +72,8 @@ def main():
         data = (arguments.data or Path(folder)).resolve()
         data.mkdir(exist_ok=True)
         for part in arguments.part or ["peers"]:
-            print_table(rows_of(part, workloads, data))
+            for table in tables_of(part, workloads, data):
+                print_table(table)
 
 
 if __name__ == "__main__":

@@ -18,11 +18,14 @@ from typing import NamedTuple
 
 import duckdb
 
+import sqlminer
 from benchmarks.memory import peak_gb
 from benchmarks.miners import MINERS, Task, sqlminer_in_memory
+from benchmarks.workloads import Workload
 from sqlminer import Plan
 
 ROUNDS = 3
+AT_A_GLANCE = ("rows", "sqlminer", "fastest native", "ratio")
 SLOW_PEERS = ("mlxtend", "efficient-apriori")
 # These take minutes on more rows than this.
 SLOW_PEER_ROWS = 1_500_000
@@ -84,7 +87,7 @@ def trial(name, workload, database, patience):
 
 
 def compare(workload, database):
-    """A row of the table."""
+    """A row of the tables."""
     with duckdb.connect(database, read_only=True) as connection:
         [(rows,)] = connection.execute("SELECT count(*) FROM orders").fetchall()
     trials, cells = {}, dict.fromkeys(MINERS, "")
@@ -118,20 +121,26 @@ def compare(workload, database):
         "workload": workload.title,
         "rows": f"{rows:,}",
         "itemsets": f"{itemsets:,}" + (f" + {rules:,} rules" if rules else ""),
+        "sqlminer": cells.pop("sqlminer"),
+        "fastest native": f"{cells[fastest]} ({fastest})" if fastest else "",
+        "ratio": f"{seconds[fastest] / seconds['sqlminer']:.2f}" if fastest else "> 15",
         **cells,
-        "× fastest native": f"{seconds[fastest] / seconds['sqlminer']:.2f}" if fastest else "> 15",
-        "× mlxtend": f"{seconds['mlxtend'] / seconds['sqlminer']:.1f}"
-        if "mlxtend" in seconds
-        else cells["mlxtend"] and "> 15",
-        "peak GB: file / peer": " / ".join(
+        "peak GB: file / native": " / ".join(
             f"{trials[name].peak_gb:.1f}" for name in ("sqlminer, file", fastest) if name
         ),
     }
 
 
+def tables(workloads, data):
+    """The result at a glance, and then each miner's time."""
+    rows = [compare(workload, workload.database(data)) for workload in workloads]
+    yield [{name: row[name] for name in ("workload", *AT_A_GLANCE)} for row in rows]
+    yield [{name: cell for name, cell in row.items() if name not in AT_A_GLANCE} for row in rows]
+
+
 def compare_plans(workload, database):
     """The cost model's choice beside each way of counting that it could have chosen."""
-    plans = {"chosen": Plan()} | {
+    plans = {"chosen": Plan(), "masks": Plan("masks", "masks")} | {
         f"{pairs}, {covers}": Plan(pairs, covers)
         for pairs in ("baskets", "covers")
         for covers in ("projected", "whole")
@@ -148,3 +157,20 @@ def compare_plans(workload, database):
                 row[name] = f"> {patience:.1f}"
             alarm.cancel()
     return row
+
+
+def choosing(data):
+    """A run that chooses its threshold, beside one that is given the same."""
+    for source in ("huge-among-short", "shop-1M", "flat-1.5M", "200k-items-10M"):
+        workload = Workload.parse(f"{source},1%")
+        with prepared(workload, workload.database(data)) as task:
+
+            def mine(task, **options):
+                run = sqlminer.mine(task.connection, table="orders", **options)
+                return {"min_count": run.min_count, "max_length": run.settings.max_length}
+
+            options = mine(task)
+            rounds = [(timed(mine, task)[0], timed(mine, task, **options)[0]) for _ in range(ROUNDS)]
+        chosen, given = map(median, zip(*rounds, strict=True))
+        times = {"chosen": f"{chosen:.2f}", "given": f"{given:.2f}", "ratio": f"{chosen / given:.1f}"}
+        yield {"data": source, "minimum count": f"{options['min_count']:,}", **times}

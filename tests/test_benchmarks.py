@@ -30,7 +30,7 @@ def test_a_part_that_takes_workloads(request, part, needs, cell):
     assert f"| {cell} |" in done.stdout.splitlines()[-1]
 
 
-@pytest.mark.parametrize(("part", "rows"), [("commands", 26), ("scale", 3), ("loading", 3)])
+@pytest.mark.parametrize(("part", "rows"), [("commands", 28), ("choosing", 4), ("scale", 3), ("loading", 3)])
 def test_a_part_that_has_its_own_data(monkeypatch, part, rows):
     monkeypatch.syspath_prepend(ROOT)
     from benchmarks import __main__, commands, data, workloads

@@ -12,7 +12,7 @@ from oracle import itemsets_of, random_baskets
 import sqlminer
 from sqlminer import Plan
 from sqlminer.engines.dialects import DUCKDB
-from sqlminer.mining import search
+from sqlminer.mining import planner, search
 from sqlminer.mining.levels import Levels
 
 ZIPF = "floor(1500 ^ ((hash(range) % 100000) / 100000))::INT"
@@ -52,7 +52,14 @@ def test_a_large_table_takes_masks_and_more_parts_in_less_memory(duck):
     assert max(map(len, found)) > 3
 
 
-def test_flat_data_is_hashed_into_buckets_and_takes_no_masks():
+@pytest.mark.parametrize("head", [0, 65])
+def test_a_mask_has_1_to_64_head_items(head):
+    with pytest.raises(sqlminer.UsageError, match="from 1 to 64"):
+        Plan("masks", head=head)
+
+
+def test_flat_data_is_hashed_into_buckets_and_takes_no_masks(monkeypatch):
+    monkeypatch.setattr(planner, "_PAIRS_IN_CACHE", 100_000)
     draw = random.Random(1)
     baskets = [draw.sample(range(3000), 12) for _ in range(6000)] + [[1, 2, 3]] * 8
     run = sqlminer.mine(baskets, min_count=8, rules=False)

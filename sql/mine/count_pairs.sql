@@ -8,8 +8,11 @@ WITH counted AS (
     FROM (
         {# The remainder changes no value, but tells the engine that they are few. #}
         SELECT {{ engine.remainder('pair', radix ** 2) if counting.in_array else 'pair' }} AS pair
-        FROM {{ occurrences(tables.baskets, counting, sample | default(none)) | indent(8) }} AS occurrences
-    {% if 'buckets' in tables %}
+    {% set listed = occurrences(tables.baskets, counting, sample | default(none)) | indent(8) %}
+    {% if 'buckets' not in tables %}
+        FROM {{ listed }} AS occurrences
+    {% else %}
+        FROM {{ engine.streamed(listed) }} AS occurrences
         WHERE {{ engine.remainder('pair', counting.buckets) }} IN (SELECT bucket FROM {{ tables.buckets }} AS buckets)
     {% endif %}
     ) AS keyed

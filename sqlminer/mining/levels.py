@@ -7,12 +7,12 @@ from time import perf_counter
 
 from sqlminer.engines.workspace import Workspace
 from sqlminer.mining import planner
+from sqlminer.mining.planner import SAMPLE
 from sqlminer.mining.steps import Task
 from sqlminer.model.errors import LimitError
 from sqlminer.model.level import Level
 from sqlminer.model.plan import Counting, Plan
 
-_SAMPLE = 64
 _ENOUGH_SIBLINGS = 64
 _WORTH_LOOKING_AHEAD = 200_000
 """With fewer candidates, making a level costs little more than proving that it is hopeless."""
@@ -74,8 +74,8 @@ class Levels:
             what = f"A basket of {longest:,} frequent items has {comb(longest, 2):,} pairs on its own"
             self._check(comb(longest, 2), what, 2, "leave it out with --where")
         if min(self._joined, pair_pass.pairs // (self.min_count - pair_pass.set_aside)) > self.max_rows:
-            sample = self.work.render("mine/count_pairs", source=self.task.source, counting=counting, sample=_SAMPLE)
-            about = _SAMPLE * self.work.engine.count(sample)
+            sample = self.work.render("mine/count_pairs", source=self.task.source, counting=counting, sample=SAMPLE)
+            about = SAMPLE * self.work.engine.count(sample)
             # An estimate refuses only what is clearly too large; the exact figure is checked afterwards.
             self._check(about // 2, f"Level 2 would have about {about:,} itemsets", 2)
 

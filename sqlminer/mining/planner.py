@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
-from math import comb
+from dataclasses import dataclass, replace
+from math import comb, sqrt
 from typing import NamedTuple
 
 from sqlminer.engines.costs import Costs
 from sqlminer.engines.workspace import Workspace
 from sqlminer.model.plan import WORD, Counting, Pairs, Plan
 
+SAMPLE = 64
 _BYTES_PER_MASK = 100
 """Lists cannot spill. This allows for their slack, their copies, and the tables beside them."""
 _MASKS_AT_ONCE = 25_000_000
@@ -17,6 +18,8 @@ _HEAD = 56
 """This leaves 8 bits of a word for an item's partners in the tail, and few items have more."""
 _LEAST_SHARE_OF_HEAD = 0.125
 _MOST_PARTNERS = 200
+_PAIRS_IN_CACHE = 1_000_000
+"""So many different pairs are counted as fast without buckets."""
 _PRIMES = (262_139, 524_287, 1_048_573, 2_097_143, 4_194_301)
 
 
@@ -65,7 +68,7 @@ class Estimate:
 def head_size(work: Workspace, plan: Plan, order: str) -> int:
     """How many items to gather as a mask. The head is the last in the `order`, and pays only if those are frequent."""
     masks_from = work.engine.costs.masks_from
-    if plan.head is not None or plan.pairs == "masks":
+    if plan.head is not None or plan.needs_masks:
         return _HEAD if plan.head is None else plan.head
     if plan.pairs or not masks_from or order != "frequency":
         return 0
@@ -105,12 +108,12 @@ def estimate(
         head=head,
         radix=radix,
         in_array=radix**2 < min(costs.keys_in_array, 4 * pair_pass.pairs),
-        buckets=_buckets(costs, pair_pass.pairs, radix, least_pair_count) if plan.buckets is None else plan.buckets,
         scans=4 if baskets.count < costs.rows_per_thread * 2 and all_pairs.pairs > 1_000_000 else 1,
         mask_cuts=baskets.cuts(plan.parts or mask_parts),
         sort_cuts=baskets.cuts(plan.parts or sort_parts),
     )
-    return Estimate(counting, pair_pass, all_pairs, baskets, joined_pairs)
+    buckets = _buckets(work, counting, pair_pass.pairs, least_pair_count) if plan.buckets is None else plan.buckets
+    return Estimate(replace(counting, buckets=buckets), pair_pass, all_pairs, baskets, joined_pairs)
 
 
 def _cheapest_pair_pass(
@@ -133,12 +136,17 @@ def _cheapest_pair_pass(
     return cheapest if cheapest.cost < passes[0].cost / 2 else passes[0]
 
 
-def _buckets(costs: Costs, pairs: int, radix: int, least_count: int) -> int:
+def _buckets(work: Workspace, counting: Counting, pairs: int, least_count: int) -> int:
     """The fewest buckets that leave an average one far below the minimum count, if hashing first pays at all."""
-    if not costs.keys_in_array or radix**2 < costs.keys_in_array or pairs < _PRIMES[0]:
+    fits_no_array = 0 < work.engine.costs.keys_in_array <= counting.radix**2
+    # Fuller buckets than this would too often reach the minimum count by chance.
+    most_pairs = _PRIMES[-1] * (least_count - 1.5 * sqrt(least_count))
+    if counting.pairs == "covers" or not fits_no_array or not _PAIRS_IN_CACHE < pairs < most_pairs:
         return 0
-    enough = (prime for prime in _PRIMES if pairs / prime < least_count / 4)
-    return next(enough, _PRIMES[-1] if pairs / _PRIMES[-1] < least_count / 2 else 0)
+    [(distinct,)] = work.ask("plan/distinct_pairs", counting=counting, sample=SAMPLE)
+    if distinct < _PAIRS_IN_CACHE:
+        return 0
+    return next((prime for prime in _PRIMES if pairs / prime < least_count / 4), _PRIMES[-1])
 
 
 def _projecting(costs: Costs, known: Estimate) -> float:

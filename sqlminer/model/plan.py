@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from sqlminer.model.errors import UsageError
+
 WORD = 64
 Pairs = Literal["baskets", "masks", "covers"]
 
@@ -23,6 +25,15 @@ class Plan:
     """How many of the most frequent items are gathered as a mask: 0 to 64."""
     buckets: int | None = None
     """Into how many buckets the pairs are hashed before they are counted, or 0."""
+
+    def __post_init__(self) -> None:
+        least = int(self.needs_masks)
+        if self.head is not None and not least <= self.head <= WORD:
+            raise UsageError(f"This plan's head must be from {least} to {WORD}, not {self.head}.")
+
+    @property
+    def needs_masks(self) -> bool:
+        return "masks" in (self.pairs, self.covers)
 
 
 @dataclass(frozen=True)
