@@ -38,8 +38,8 @@ class Trial(NamedTuple):
 
 
 @contextmanager
-def prepared(workload, database, in_memory=True):
-    with TemporaryDirectory(dir=database.parent) as folder, duckdb.connect() as connection:
+def prepared(workload, database, in_memory=True, scratch=None):
+    with TemporaryDirectory(dir=scratch or database.parent) as folder, duckdb.connect() as connection:
         path = Path(shutil.copy(database, folder))
         connection.execute("SET enable_progress_bar = false")
         connection.execute(f"ATTACH '{database}' AS stored (READ_ONLY)")
@@ -64,8 +64,8 @@ def fingerprint(itemsets, rules, transactions):
     return len(kept), content, rules or 0
 
 
-def _trial(name, workload, database, pipe):
-    with prepared(workload, database, in_memory=name != "sqlminer, file") as task:
+def _trial(name, workload, database, scratch, pipe):
+    with prepared(workload, database, name != "sqlminer, file", scratch) as task:
         pipe.send("started")
         seconds, answer = timed(MINERS[name], task)
         pipe.send((seconds, peak_gb()))
@@ -75,15 +75,17 @@ def _trial(name, workload, database, pipe):
 def trial(name, workload, database, patience):
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_trial, args=(name, workload, database, theirs))
-    process.start()
-    theirs.close()
-    try:
-        ours.recv()
-        return Trial(*ours.recv(), ours.recv()) if ours.poll(patience) else None
-    finally:
-        process.kill()
-        process.join()
+    # A process that is killed cannot remove its own copy of the table.
+    with TemporaryDirectory(dir=database.parent) as scratch:
+        process = context.Process(target=_trial, args=(name, workload, database, scratch, theirs))
+        process.start()
+        theirs.close()
+        try:
+            ours.recv()
+            return Trial(*ours.recv(), ours.recv()) if ours.poll(patience) else None
+        finally:
+            process.kill()
+            process.join()
 
 
 def compare(workload, database):

@@ -57,7 +57,9 @@ class Workload:
         source, support, *rest = text.split(",")
         options = dict(option.split("=", 1) for option in rest)
         confidence = options.pop("confidence", None)
-        title = f"{Path(source).stem}, {support}" + (f", rules at {confidence}" if confidence else "")
+        title = f"{source if source in GENERATED else Path(source).stem}, {support}" + (
+            f", rules at {confidence}" if confidence else ""
+        )
         return cls(source, exact(support, "SUPPORT"), confidence and float(confidence), title, options)
 
     def min_count(self, transactions):

@@ -1,6 +1,7 @@
 {# Reads level_(k-1). Writes candidates_k, each linked to its k subsets.
    Counting inference: if a subset has an item that adds nothing (it is no generator), then the same
-   item adds nothing to the candidate, whose count is therefore the lowest of its subsets'. #}
+   item adds nothing to the candidate, whose count is therefore the lowest of its subsets'.
+   If that is so of every candidate, all are `inferred` to be frequent, and this writes level_k itself. #}
 {% from 'macros.sql' import listed %}
 {% set previous = tables['level_' ~ (k - 1)] %}
 {% set last = k - 1 %}
@@ -22,8 +23,12 @@ SELECT
 {% endfor %}
     joined.right_id AS without_{{ last }},
     joined.id AS without_{{ k }},
-    least(joined.count, right_count{% for j in others %}, subset_{{ j }}.count{% endfor %}) AS lowest_subset_count,
+    least(joined.count, right_count{% for j in others %}, subset_{{ j }}.count{% endfor %}) AS {{ 'count' if inferred else 'lowest_subset_count' }},
+{% if inferred %}
+    FALSE AS generator
+{% else %}
     joined.generator AND right_generator{% for j in others %} AND subset_{{ j }}.generator{% endfor %} AS needs_counting
+{% endif %}
 FROM joined
 {% if others %}
 -- Prune: anti-join each subset with the level below, and drop a candidate if any has no match.

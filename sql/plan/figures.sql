@@ -1,7 +1,9 @@
-{# Level k's figures, and the number of rows that joining it with itself will give. #}
+{# Level k's figures, and the number of rows that joining it with itself will give, and whether any of those needs counting. #}
 SELECT
 {% if k == 1 %}
     (SELECT count(*) FROM {{ tables['items'] }} AS items WHERE is_item) AS candidates,
+{% elif k > 2 and 'candidates_%d' % k not in tables %}
+    frequent AS candidates,
 {% elif k > 2 or counting.pairs == 'covers' %}
     (SELECT count(*) FROM {{ tables['candidates_' ~ k] }} AS candidates) AS candidates,
 {% else %}
@@ -13,10 +15,16 @@ SELECT
         AS candidates,
 {% endif %}
     frequent,
-    next_joined
+    next_joined,
+    next_is_counted
 FROM (
     SELECT
         CAST(coalesce(sum(siblings), 0) AS BIGINT) AS frequent,
-        CAST(coalesce(sum({{ engine.quotient('siblings * (siblings - 1)', 2) }}), 0) AS BIGINT) AS next_joined
-    FROM (SELECT count(*) AS siblings FROM {{ tables['level_' ~ k] }} AS itemsets GROUP BY without_{{ k }}) AS prefixes
+        CAST(coalesce(sum({{ engine.quotient('siblings * (siblings - 1)', 2) }}), 0) AS BIGINT) AS next_joined,
+        coalesce(max(generators), 0) > 1 AS next_is_counted
+    FROM (
+        SELECT count(*) AS siblings, count(*) FILTER (WHERE generator) AS generators
+        FROM {{ tables['level_' ~ k] }} AS itemsets
+        GROUP BY without_{{ k }}
+    ) AS prefixes
 ) AS totals

@@ -26,11 +26,12 @@ class Levels:
         self.work, self.task, self.plan, self.min_count, self.report = work, task, plan, min_count, report
         self.max_rows = task.settings.max_rows
         self.done: list[Level] = []
+        self.needs_covers = True
         self._joined = 0
         self._started = perf_counter()
 
     def goes_on(self, k: int, counting: Counting) -> bool:
-        [(candidates, frequent, next_joined)] = self.work.ask(
+        [(candidates, frequent, next_joined, self.needs_covers)] = self.work.ask(
             "plan/figures", source=self.task.source, counting=counting, k=k
         )
         self.work.drop(f"candidates_{k}")

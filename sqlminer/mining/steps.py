@@ -49,6 +49,10 @@ class LevelGuide(Protocol):
     def head(self) -> int:
         """How many of the most frequent items a basket holds as a mask."""
 
+    @property
+    def needs_covers(self) -> bool:
+        """Whether the next level may have a candidate whose count cannot be inferred. Once none has, none will."""
+
     def had_repeats(self) -> bool:
         """The baskets are gathered. May one of them have had an item twice?"""
 
@@ -117,11 +121,14 @@ def level_steps(task: Task, guide: LevelGuide) -> Generator[Step | Drop, None, i
                 counting = yield from _occurring_pairs(task.source, counting, guide)
                 continue
         arguments = {"source": task.source, "counting": counting, "k": k}
+        if k > 2 and not guide.needs_covers:
+            yield Step(f"level_{k}", "mine/candidates", arguments | {"inferred": True}, k)
+            continue
         about = f"Level {k}: join and prune; make bitmaps of the parents' transactions; count the bits they share."
-        yield Step(f"candidates_{k}", "mine/candidates", arguments, k, about)
+        yield Step(f"candidates_{k}", "mine/candidates", arguments | {"inferred": False}, k, about)
         yield from _parents_covers(task.source, k, counting, guide)
         yield Step(f"level_{k}", "mine/count_covers", arguments, k)
-    yield Drop([*_made_for_pairs(counting), f"covers_{k - 1}"])
+    yield Drop([*_made_for_pairs(counting), *(f"covers_{j}" for j in range(1, k))])
     return k
 
 

@@ -36,6 +36,7 @@ class _Unseen:
     depth: int
     rhs_depth: int = 0
     head: int = 0
+    needs_covers: bool = True
 
     def how_to_read(self, source: Source) -> Source:
         return evolve(source, skip_rows_without_tid=True)
