@@ -1,6 +1,7 @@
 """What the cost model chooses, and the cases that only wide or large inputs reach."""
 
 import random
+from dataclasses import replace
 
 import duckdb
 import oracle
@@ -52,6 +53,24 @@ def test_a_large_table_takes_masks_and_more_parts_in_less_memory(duck):
     assert max(map(len, found)) > 3
 
 
+def test_the_cost_model_takes_masks_on_each_engine_that_gains(quick_engine, monkeypatch):
+    kind = type(quick_engine.engine)
+    assert kind.costs.masks_from
+    monkeypatch.setattr(kind, "costs", replace(kind.costs, masks_from=1))
+    baskets = random_baskets(1, 4000, items=70)
+    run = quick_engine.mine(quick_engine.load_baskets(baskets), min_count=12, rules=False)
+    assert "transposed_1" in steps_of(run)
+    assert itemsets_of(run.itemsets()) == oracle.frequent(baskets, 12)
+
+
+def test_levels_whose_counts_are_all_inferred_need_no_covers(quick_engine):
+    baskets = [range(6)] * 3 + [[0, 1], [0, 2], [1, 2], [0], [1], [2]]
+    run = quick_engine.mine(quick_engine.load_baskets(baskets), min_count=3, rules=False)
+    assert [step for step in steps_of(run) if step.startswith("covers")][-1] == "covers_2"
+    assert itemsets_of(run.itemsets()) == oracle.frequent(baskets, 3)
+    assert [level.candidates for level in run.levels()] == [6, 15, 20, 15, 6, 1]
+
+
 @pytest.mark.parametrize("head", [0, 65])
 def test_a_mask_has_1_to_64_head_items(head):
     with pytest.raises(sqlminer.UsageError, match="from 1 to 64"):
@@ -71,6 +90,7 @@ def test_flat_data_is_hashed_into_buckets_and_takes_no_masks(monkeypatch):
 
 def test_too_many_partners_are_projected_by_a_sort():
     baskets = [[0, item, item + 1] for item in range(1, 300)] * 2
+    baskets += [basket[1:] for basket in baskets]
     run = sqlminer.mine(baskets, min_count=2, rules=False, order="name", plan=Plan("masks"))
     assert steps_of(run).count("baskets") == 2
     assert itemsets_of(run.itemsets()) == oracle.frequent(baskets, 2)

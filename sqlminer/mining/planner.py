@@ -72,7 +72,7 @@ def head_size(work: Workspace, plan: Plan, order: str) -> int:
         return _HEAD if plan.head is None else plan.head
     if plan.pairs or not masks_from or order != "frequency":
         return 0
-    [(items, rows, in_head)] = work.ask("plan/occurrences", head=_HEAD)
+    items, rows, in_head = map(int, work.ask("plan/occurrences", head=_HEAD)[0])
     # Each item costs a square of masks, however few its rows.
     if rows < max(masks_from, items * WORD // 2) or in_head < rows * _LEAST_SHARE_OF_HEAD:
         return 0
