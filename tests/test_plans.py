@@ -138,6 +138,18 @@ def test_the_probe_never_raises_a_threshold_too_far(monkeypatch, seed, wanted):
     assert sqlminer.mine(baskets, top_k=wanted, rules=False).min_count == counts[wanted - 1]
 
 
+def test_the_probe_on_each_engine(every_engine, monkeypatch):
+    monkeypatch.setattr(search, "_ITEMS_IN_PROBE", 3)
+    baskets = random_baskets(2, 200, items=20)
+    counts = sorted(count for itemset, count in oracle.frequent(baskets, 1).items() if len(itemset) == 2)
+    run = every_engine.mine(every_engine.load_baskets(baskets), top_k=2, max_length=2, rules=False)
+    assert run.min_count == counts[-2]
+
+
+def test_pairs_set_no_floor_for_a_run_of_single_items():
+    assert sqlminer.mine([range(600)] * 120 + [[1000]] * 7, max_length=1).min_count < 7
+
+
 @pytest.mark.parametrize("items", [range(3600), range(5000, 8600)], ids=["shared", "their own"])
 def test_choosing_a_threshold_never_lists_the_pairs_of_huge_baskets(plans, items):
     with duckdb.connect() as connection:

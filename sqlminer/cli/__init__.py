@@ -16,7 +16,7 @@ from sqlminer.model.errors import SqlminerError, UsageError
 
 def main() -> None:
     warnings.simplefilter("ignore", FutureWarning)  # Libraries' advice to programmers is noise here.
-    # Looking for garbage among the imported modules, as they load and again at exit, is a third of a short command.
+    # Looking for garbage among the imported modules, as they load and again at exit, slows a short command.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, _interrupt)

@@ -89,9 +89,8 @@ class Search:
                 "plan/nth_count", among=["items"], column="row_count", nth=min(nth + 1, _ITEMS_IN_FIRST_TRIAL)
             )
         )
-        floors = (
-            self._probe(nth, margin) if any(guess.get(s, 0) >= self.floors[s] for s in self.floors) else self.floors
-        )
+        many_items = any(guess.get(segment, 0) >= floor for segment, floor in self.floors.items())
+        floors = self._probe(nth, margin) if many_items and self.task.settings.max_length != 1 else self.floors
         # A floor that the probe has raised is seldom far below the answer.
         counts = {s: max(floor, guess.get(s, 0) // (4 if floor > self.floors[s] else 1)) for s, floor in floors.items()}
         while True:

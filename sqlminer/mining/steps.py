@@ -136,9 +136,8 @@ def _first_level(task: Task, guide: LevelGuide) -> Iterator[Step]:
     arguments = {"source": task.source, "head": guide.head}
     yield Step("codes", "mine/codes", arguments | {"order": task.settings.order, "exclude": task.excluded}, 1)
     yield Step("baskets", "mine/baskets", arguments, 1)
-    yield Step(
-        "level_1", "mine/level_1", arguments | {"had_repeats": guide.had_repeats()}, 1, "Level 1: the frequent items."
-    )
+    arguments = arguments | {"had_repeats": guide.had_repeats()}
+    yield Step("level_1", "mine/level_1", arguments, 1, "Level 1: the frequent items.")
     if task.source.has_categories:
         yield Step("ancestor_pairs", "mine/ancestor_pairs", level=1)
 
