@@ -45,9 +45,6 @@ grown_{{ r }} AS {{ engine.shared() }}(
     {% if selection.min_lift %}
         AND {{ at_least(engine.wide('count * n'), engine.wide('lhs_count * rhs_count'), selection.min_lift) }}
     {% endif %}
-    {% if selection.lift_floor %}
-        AND {{ formulas.lift }} >= {{ engine.real(selection.lift_floor | string | literal) }}
-    {% endif %}
     {% if selection.segment_id %}
         AND rules.segment_id = {{ selection.segment_id }}
     {% endif %}

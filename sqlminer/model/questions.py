@@ -127,8 +127,6 @@ class RuleSelection:
     confidence: Fraction
     min_support: Fraction | None = None
     min_lift: Fraction | None = None
-    lift_floor: float | None = None
-    """Like `min_lift`, but a lift as it was computed."""
     first: tuple[str, int] | None = None
     """Only so many of the rules that are highest by a basic measure, and their ties."""
     segment_id: int | None = None

@@ -95,10 +95,9 @@ def top_rules(run: StoredRun, wanted: int, segment: object) -> Answer:
     question = RuleQuestion(segment=segment, non_redundant=True)
     selection, nth = select(run, question), wanted * 20
     while True:
-        [(lift, found)] = run.ask("query/nth_measure", selection=selection, measure="lift", nth=nth)
-        above = _rules(run, question, replace(selection, lift_floor=lift))
+        above = _rules(run, question, replace(selection, first=("lift", nth)))
         rows = run.engine.rows(above.sql(wanted))
-        if found < nth or len(rows) == wanted:
+        if len(rows) == wanted or run.engine.count(run.render("query/kept_ids", selection=selection)) <= nth:
             # The rules above this lift are not all that there are, so their number must not be shown as a total.
             return replace(above, query=above.sql(wanted), rows=rows)
         nth *= 20
