@@ -1,6 +1,6 @@
 """Times sqlminer, and prints Markdown tables. See docs/performance.md.
 
-A workload is SOURCE,SUPPORT[,confidence=C][,tid=COL][,item=COL]. SOURCE is a file or a generator's name.
+A workload is SOURCE,SUPPORT[,confidence=C][,target=RANK][,tid=COL][,item=COL]. SOURCE is a file or a generator's name.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.workloads import DEFAULT, GENERATED, Workload
 
-PARTS = ["peers", "plans", "choosing", "commands", "scale", "loading", "postgres", "spark"]
+PARTS = ["peers", "targets", "plans", "choosing", "commands", "scale", "loading", "postgres", "spark"]
 PACKAGES = ["sqlminer", "duckdb", "rusket", "pyfim", "mlxtend", "efficient-apriori"]
 
 
@@ -40,7 +40,11 @@ def rows_of(part, workloads, data):
     return (measure(workload, workload.database(data)) for workload in workloads)
 
 
-def tables_of(part, workloads, data):
+def tables_of(part, workloads, data, with_default):
+    if part == "targets":
+        from benchmarks import targets
+
+        return [targets.rows(workloads, data, with_default)]
     if part != "peers":
         return [rows_of(part, workloads, data)]
     from benchmarks import peers
@@ -72,7 +76,7 @@ def main():
         data = (arguments.data or Path(folder)).resolve()
         data.mkdir(exist_ok=True)
         for part in arguments.part or ["peers"]:
-            for table in tables_of(part, workloads, data):
+            for table in tables_of(part, workloads, data, not arguments.only):
                 print_table(table)
 
 

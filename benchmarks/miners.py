@@ -70,7 +70,7 @@ def _columns(task):
     return table["tid"].to_numpy(), table["code"].to_numpy(), names
 
 
-def _lists(task):
+def baskets_of(task):
     query, names = _coded(task)
     return task.connection.sql(f"SELECT list(code) FROM ({query}) GROUP BY tid").to_arrow_table()[0].to_pylist(), names
 
@@ -93,7 +93,7 @@ def _rusket(task, method):
 
 
 def pyfim(task):
-    baskets, names = _lists(task)
+    baskets, names = baskets_of(task)
     found = fim.fpgrowth(baskets, supp=-task.min_count, report="a")
     return lambda: ([(names[list(codes)], count) for codes, count in found], None)
 
@@ -112,7 +112,7 @@ def mlxtend(task):
 
 
 def efficient(task):
-    baskets, names = _lists(task)
+    baskets, names = baskets_of(task)
     levels, n = efficient_apriori.itemsets_from_transactions(baskets, task.support, max_length=100)
     rules = task.confidence and sum(
         1 for _ in efficient_apriori.generate_rules_apriori(levels, task.confidence - NUDGE, n)

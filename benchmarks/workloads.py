@@ -49,18 +49,20 @@ class Workload:
     support: Fraction
     confidence: float | None
     title: str
+    target: int | None = None
     reading: dict = field(default_factory=dict)
 
     @classmethod
     def parse(cls, text):
-        """SOURCE,SUPPORT[,confidence=C][,tid=COL][,item=COL]"""
+        """SOURCE,SUPPORT[,confidence=C][,target=RANK][,tid=COL][,item=COL]"""
         source, support, *rest = text.split(",")
         options = dict(option.split("=", 1) for option in rest)
         confidence = options.pop("confidence", None)
+        target = int(options.pop("target")) if "target" in options else None
         title = f"{source if source in GENERATED else Path(source).stem}, {support}" + (
-            f", rules at {confidence}" if confidence else ""
+            f", item {target}" if target else f", rules at {confidence}" if confidence else ""
         )
-        return cls(source, exact(support, "SUPPORT"), confidence and float(confidence), title, options)
+        return cls(source, exact(support, "SUPPORT"), confidence and float(confidence), title, target, options)
 
     def min_count(self, transactions):
         return ceil(self.support * transactions)

@@ -24,3 +24,6 @@
 {% endfor %}
 ) AS {{ alias }} ({{ columns | join(', ') }})
 {%- endmacro %}
+
+{# The count that an itemset needs to stay in its level. Those that are `given` need only occur. #}
+{% macro min_count(tables) %}{{ 1 if 'given' in tables else 'segments.min_count' }}{% endmacro %}

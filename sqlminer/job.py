@@ -15,7 +15,7 @@ from sqlminer.mining.miner import Miner
 from sqlminer.mining.steps import Task, tables_to_store
 from sqlminer.model.level import Level
 from sqlminer.model.plan import Plan
-from sqlminer.model.reading import Reading
+from sqlminer.model.reading import SEGMENT_COLUMN, Reading
 from sqlminer.model.record import Details, Record
 from sqlminer.model.requests import MineRequest
 from sqlminer.model.secrets import redacted
@@ -53,7 +53,10 @@ class Job:
 
     def _mine(self, work: Workspace, intake: Intake, sides: SideTables) -> Miner:
         source = sides.prepare(intake.source, intake.found.label)
-        task, plan = Task(source, self.settings, excluded=()), self.request.plan or Plan()
+        task, plan = (
+            Task(source, sides.settings, self.settings.exclude, self.settings.sides),
+            self.request.plan or Plan(),
+        )
         miner = Miner(work, task, plan, lambda: sides.name_items(source), self.request.progress)
         miner.mine(snapshot=nullcontext() if intake.is_copied else work.engine.transaction())
         miner.notes[:0] = sides.notes
@@ -71,8 +74,11 @@ class Job:
         in_full = self.origin.database and found.layout == "long"
         query, where = (sql and redacted(sql) for sql in (request.query, request.where))
         rows = redacted(found.sql) if in_full else (request.table, query, where)
-        shape = found.tid, found.item, found.by, found.layout, request.sheet, request.skip_column
-        return self.origin.identity(rows, shape, found.table, request.hierarchy, request.roll_up)
+        by = request.by if found.by == SEGMENT_COLUMN else found.by
+        shape = found.tid, found.item, by, found.layout, request.sheet, request.skip_column
+        # A run for a target answers fewer questions, so it does not take the place of another.
+        narrowed_by = filter(None, (request.hierarchy_column, request.side_flags))
+        return self.origin.identity(rows, shape, found.table, request.hierarchy, request.roll_up, *narrowed_by)
 
     def _choose_name(self, found: Transactions) -> str:
         return self.catalogue.choose_name(self.request.run, self.origin.default_run(found.table), self._identity(found))
@@ -94,6 +100,7 @@ class Job:
             unknown_files=intake.files.incomplete,
             how=found.how,
             notes=[*intake.notes, *miner.notes],
+            basket_sizes=miner.basket_sizes,
         )
         name, source = self._choose_name(found), self.origin.describe(found.table)
         return Record(name, work.token, source, task.settings.to_store(), details), queries

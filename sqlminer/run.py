@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from sqlminer.model.arguments import Number, expanded, item_names, several, texts, whole
+from sqlminer.model.arguments import Number, expanded, item_names, several, texts
 from sqlminer.model.errors import SqlminerError, UsageError, did_you_mean, import_extra
 from sqlminer.model.options import method_of
 from sqlminer.model.questions import ItemsetQuestion, RuleQuestion
@@ -16,8 +16,7 @@ from sqlminer.model.record import Record, Replaced
 from sqlminer.model.segment import Segment
 from sqlminer.output import summary
 from sqlminer.output.result import Result
-from sqlminer.output.rows import PREVIEW_ROWS
-from sqlminer.queries import baskets, compare, itemsets, rules, statements, why
+from sqlminer.queries import baskets, compare, findings, itemsets, rules, statements, why
 from sqlminer.queries.answer import Answer
 from sqlminer.queries.recommend import Recommender
 from sqlminer.queries.stored import StoredRun
@@ -85,10 +84,10 @@ class Run:
         return self._result(rules.rules(self.stored, question), question.limit)
 
     @_question
-    def top_rules(self, limit: int = PREVIEW_ROWS, *, segment: object = None) -> Result:
-        """The first rows of `rules(non_redundant=True)`, without checking all the others."""
-        whole(0, limit=limit)
-        return self._result(rules.top_rules(self.stored, limit, segment), limit)
+    def top_rules(self, limit: int | None = None, *, segment: object = None, exclude: object = None) -> Result:
+        """The strongest findings, a rule for each, as `mine` prints them: by default ten, or one for each segment."""
+        question = RuleQuestion(limit=limit, segment=segment, exclude=exclude)
+        return self._result(findings.top_rules(self.stored, question), limit)
 
     @_question
     @method_of(ItemsetQuestion)
@@ -137,6 +136,7 @@ class Run:
         top: int | None = None,
         min_confidence: Number | None = None,
         min_lift: Number | None = None,
+        exclude: object = None,
         segment: object = None,
         sort: str = "confidence",
         limit: int | None = None,
@@ -145,7 +145,7 @@ class Run:
         basket = _flat(items)
         if bool(basket) == (table is not None or query is not None):
             raise UsageError("Give either the items of one basket, or --table NAME or --query SQL for many.")
-        question = RuleQuestion(min_confidence=min_confidence, min_lift=min_lift, segment=segment)
+        question = RuleQuestion(min_confidence=min_confidence, min_lift=min_lift, exclude=exclude, segment=segment)
         recommender = Recommender(self.stored, question, sort, top)
         if basket:
             return self._result(recommender.for_basket(basket), limit)
@@ -193,9 +193,10 @@ class Run:
         return self._result(compare.compare((run_of(a), segment), (run_of(b), segment), question, sort), limit)
 
     @_question
-    def report(self, path: str | PathLike[str]) -> None:
+    def report(self, path: str | PathLike[str], *, exclude: object = None) -> None:
         """Write one self-contained HTML page."""
-        import_extra("sqlminer.output.report.page", "report").write(self.stored, Path(expanded(path)))
+        page = import_extra("sqlminer.output.report.page", "report")
+        page.write(self.stored, Path(expanded(path)), RuleQuestion(exclude=exclude))
 
     def close(self) -> None:
         self.stored.engine.close()

@@ -7,4 +7,4 @@ FROM (
     FROM {{ occurrences(tables.baskets, counting) | indent(4) }} AS occurrences
 ) AS hashed
 GROUP BY bucket
-HAVING count(*) >= {{ least_count(tables.segments, counting) }}
+HAVING count(*) >= {{ least_count(tables, counting) }}

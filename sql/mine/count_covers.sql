@@ -1,6 +1,6 @@
 {# Reads candidates_k and covers_(k-1). Writes level_k. A candidate's count is the number of bits that
    its two parents' covers share. #}
-{% from 'macros.sql' import listed %}
+{% from 'macros.sql' import listed, min_count %}
 {% set covers = tables['covers_' ~ (k - 1)] %}
 WITH shared_bits AS (
     SELECT
@@ -27,4 +27,4 @@ SELECT
     {{ listed('without', k) }}
 FROM counted
 JOIN {{ tables.segments }} AS segments ON segments.segment_id = counted.segment_id
-WHERE count >= segments.min_count
+WHERE count >= {{ min_count(tables) }}

@@ -9,7 +9,10 @@ WITH counted AS (
         {# The remainder changes no value, but tells the engine that they are few. #}
         SELECT {{ engine.remainder('pair', radix ** 2) if counting.in_array else 'pair' }} AS pair
     {% set listed = occurrences(tables.baskets, counting, sample | default(none)) | indent(8) %}
-    {% if 'buckets' not in tables %}
+    {% if 'given' in tables and not counting.in_array %}
+        FROM {{ engine.streamed(listed) }} AS occurrences
+        WHERE pair IN (SELECT prefix_id * {{ radix }} + last_item FROM {{ tables.given }} AS given WHERE length = 2)
+    {% elif 'buckets' not in tables %}
         FROM {{ listed }} AS occurrences
     {% else %}
         FROM {{ engine.streamed(listed) }} AS occurrences
@@ -17,7 +20,7 @@ WITH counted AS (
     {% endif %}
     ) AS keyed
     GROUP BY keyed.pair
-    HAVING count(*) >= {{ least_count(tables.segments, counting) }}
+    HAVING count(*) >= {{ least_count(tables, counting) }}
 ),
 pairs AS {{ engine.shared() }}(
     SELECT {{ engine.quotient('pair', radix) }} AS item_1, pair % {{ radix }} AS item_2, count FROM counted

@@ -1,5 +1,6 @@
 {# Reads baskets. Writes level_1: the frequent items. An item's id is its code.
    Unless some transaction had an item twice, its rows are its count. #}
+{% from 'macros.sql' import min_count %}
 {% from 'mine/masks/places.sql' import head_items %}
 SELECT
     CAST(codes.code AS BIGINT) AS id,
@@ -25,4 +26,4 @@ FROM (
 ) AS counted
 JOIN {{ tables.codes }} AS codes ON codes.code = counted.code
 JOIN {{ tables.segments }} AS segments ON segments.segment_id = codes.segment_id
-WHERE counted.count >= segments.min_count
+WHERE counted.count >= {{ min_count(tables) }}

@@ -1,4 +1,5 @@
 {# From the pairs that occur in baskets to the rows of level 2. #}
+{% from 'macros.sql' import min_count %}
 {% from 'mine/long_baskets.sql' import of_usual_length %}
 {% from 'mine/scan.sql' import scan %}
 
@@ -18,14 +19,18 @@
 {%- endmacro %}
 
 {# How often a frequent pair occurs there, at the least. #}
-{% macro least_count(segments, counting) -%}
-    {{ counting.least_pair_count or '(SELECT min(min_count) FROM %s AS segments)' % segments }}
+{% macro least_count(tables, counting) -%}
+    {{ counting.least_pair_count or '(SELECT min(%s) FROM %s AS segments)' % (min_count(tables), tables.segments) }}
 {%- endmacro %}
 
 {# Rows of level_2 from `pairs` of (item_1, item_2, count). Their ids follow those of the tables in `after`. #}
 {% macro frequent_pairs(pairs, source, tables, after) -%}
 SELECT
+{% if 'given' in tables %}
+    given.id,
+{% else %}
     greatest(0{% for table in after %}, (SELECT max(id) FROM {{ tables[table] }}){% endfor %}) + {{ engine.row_id() }} AS id,
+{% endif %}
     a.segment_id,
     pairs.count,
     pairs.count < least(a.count, b.count) AS generator,
@@ -37,7 +42,10 @@ FROM {{ pairs }} AS pairs
 JOIN {{ tables.level_1 }} AS a ON a.id = pairs.item_1
 JOIN {{ tables.level_1 }} AS b ON b.id = pairs.item_2
 JOIN {{ tables.segments }} AS segments ON segments.segment_id = a.segment_id
-WHERE pairs.count >= segments.min_count
+{% if 'given' in tables %}
+JOIN {{ tables.given }} AS given ON given.length = 2 AND given.prefix_id = a.id AND given.last_item = b.item_1
+{% endif %}
+WHERE pairs.count >= {{ min_count(tables) }}
 {% if source.has_categories %}
     AND NOT EXISTS (SELECT 1 FROM {{ tables.ancestor_pairs }} AS related WHERE related.left_id = a.id AND related.right_id = b.id)
 {% endif %}

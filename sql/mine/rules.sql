@@ -1,13 +1,14 @@
 {# Reads itemsets and rules_(r-1). Writes rules_r: the confident rules with r items on the rhs.
    Moving an item from the lhs to the rhs never raises the confidence, so only confident rules grow.
    Items move in ascending order, which makes each rule once.
-   A question may ask for only some itemsets to `start` from, and for only some moves to `keep`. #}
+   A run or a question may want only some `sides`, and so only some itemsets to `start` from. #}
 {% from 'macros.sql' import at_least %}
+{% from 'mine/sides.sql' import toward %}
 WITH growing AS (
 {% if r == 1 %}
     SELECT id AS itemset_id, count, -segment_id AS rhs_id, 0 AS last_moved, codes, subsets
     FROM {{ tables.itemsets }} AS itemsets
-    WHERE length BETWEEN 2 AND {{ longest }}{{ ' AND ' ~ start if start is defined }}
+    WHERE length BETWEEN 2 AND {{ longest }}{{ ' AND ' ~ start if start }}
 {% else %}
     SELECT rules.itemset_id, rules.count, rules.rhs_id, rules.last_moved, lhs.codes, lhs.subsets
     FROM {{ tables['rules_' ~ (r - 1)] }} AS rules
@@ -29,12 +30,12 @@ SELECT
 FROM {{ engine.unnest('growing', code='codes', lhs_id='subsets') }} AS moves
 JOIN {{ tables.itemsets }} AS lhs ON lhs.id = moves.lhs_id
 JOIN {{ tables.itemsets }} AS rhs ON rhs.prefix_id = moves.rhs_id AND rhs.last_item = moves.code
-WHERE moves.code > moves.last_moved
+{% if sides %}
+{{ toward(tables, sides, confidence, r, is_last) }}
+{% endif %}
+{{ '    AND' if sides else 'WHERE' }} moves.code > moves.last_moved
     AND rhs.length = {{ r }}
     AND {{ at_least('moves.count', 'lhs.count', confidence) }}
-{% if keep is defined %}
-    AND {{ keep }}
-{% endif %}
 {% if limit %}
 LIMIT {{ limit }}
 {% endif %}

@@ -1,5 +1,5 @@
 {# Reads the source. Writes segments: a row for each value of --by, or one for all, with its number of
-   transactions (n) and the count that is frequent in it. A segment too small to mine has no min_count. #}
+   transactions (n), their sizes, and the count that is frequent in it. A segment too small to mine has no min_count. #}
 {% from 'mine/source.sql' import rows %}
 {% from 'macros.sql' import listed %}
 {% set support = settings.min_support %}
@@ -9,6 +9,7 @@
 WITH transactions AS (
     SELECT
         {{ segment }}count(*) AS row_count,
+        count(item) AS size,
     {% if source.hashes_tids %}
         {{ engine.hash([listed('tid', source.tid | length)]) }} AS hash,
     {% endif %}
@@ -28,6 +29,11 @@ sizes AS (
     {% if source.hashes_tids %}
         count(DISTINCT hash) FILTER (WHERE NOT lacks_tid) AS hashes,
     {% endif %}
+        sum(size) FILTER (WHERE NOT lacks_tid) AS lines,
+        max(size) FILTER (WHERE NOT lacks_tid) AS largest,
+    {% for size in (1, 5, 20) %}
+        count(*) FILTER (WHERE size <= {{ size }} AND NOT lacks_tid) AS up_to_{{ size }},
+    {% endfor %}
         CAST(coalesce(sum(row_count) FILTER (WHERE lacks_tid), 0) AS BIGINT) AS rows_without_tid
     FROM transactions
     {{ 'GROUP BY segment' if source.by }}
@@ -49,5 +55,6 @@ SELECT
     CAST({{ 'row_number() OVER (ORDER BY ' ~ engine.byte_order('segment') ~ ')' if source.by else 1 }} AS INTEGER) AS segment_id,
     {{ segment }}n,
     rows_without_tid,{{ ' hashes,' if source.hashes_tids }}
+    lines, largest, up_to_1, up_to_5, up_to_20,
     CASE WHEN least(threshold, n) >= {{ floor }} THEN threshold END AS min_count
 FROM thresholds

@@ -15,13 +15,3 @@ FROM {{ engine.unnest(run.tables.itemsets, where=condition, code='codes') }} AS 
 JOIN {{ run.tables['items'] }} AS items ON items.code = members.code
 GROUP BY members.{{ (['id'] + keep) | join(', members.') }}
 {%- endmacro %}
-
-{# The row of `itemsets` with this `alias` contains each of `items`, an item being its codes in all segments.
-   Comparing each row with the codes of very many segments would take their number squared. #}
-{% macro contains(itemsets, alias, items) -%}
-    {% for item in items -%}
-        {% if item | length > 20 -%}
-        {{ alias }}.id IN (SELECT id FROM {{ engine.unnest(itemsets, code='codes') }} AS members WHERE code IN ({{ item | join(', ') }}))
-        {%- else %}{{ engine.overlaps(alias ~ '.codes', engine.array(item or [0])) }}{% endif %}{{ ' AND ' if not loop.last }}
-    {%- else %}TRUE{% endfor %}
-{%- endmacro %}

@@ -1,14 +1,23 @@
-{# A `run`'s itemsets as users see them: those that the `question` asks for, in any one `segment_id`, with all the
-   `items`. With no options, this is the view <run>_itemsets. #}
+{# A `run`'s itemsets as users see them: those that the `question` asks for, in any one `segment_id`, with an item
+   of each of the `sets` and none that is `excluded`. Some columns read the `source`. With no options, this is the view
+   <run>_itemsets. #}
 {% from 'macros.sql' import at_least, share %}
-{% from 'query/items_of.sql' import contains, decoded %}
+{% from 'mine/sides.sql' import has_each, has_none %}
+{% from 'query/from_rows.sql' import from_rows %}
+{% from 'query/items_of.sql' import decoded %}
 {% macro passes(itemsets) -%}
     {{ at_least(itemsets ~ '.count', 'segments.n', question.min_support) if question.min_support else 'TRUE' }}
 {%- endmacro %}
 {% set conditions %}
         length BETWEEN {{ question.min_length or 1 }} AND {{ question.max_length or run.depth }}
-        {% if items %}
-        AND {{ contains(run.tables.itemsets, 'source', items) }}
+        {% if run.targeted %}
+        AND wanted
+        {% endif %}
+        {% if sets %}
+        AND {{ has_each(run.tables, 'source', sets) }}
+        {% endif %}
+        {% if excluded %}
+        AND {{ has_none(run.tables, 'source', excluded) }}
         {% endif %}
         {% if segment_id %}
         AND segment_id = {{ segment_id }}
@@ -44,6 +53,11 @@ same_count AS (
     ) AS subsets ON subsets.id = links.subset_id AND subsets.count = links.count
 ),
 {% endif %}
+{% if question.from_rows %}
+targets AS {{ engine.shared() }}(SELECT id FROM {{ run.tables.itemsets }} AS source WHERE {{ conditions | trim }}),
+{{ from_rows(run, source, [question.max_length or run.depth, run.depth] | min, question) }}
+
+{% endif %}
 decoded AS (
     {{ decoded(run, conditions | trim, ['segment_id', 'length', 'count']) | indent(4) }}
 )
@@ -53,8 +67,12 @@ FROM (
         {{ 'segments.segment, ' if run.segmented }}decoded.items,
         decoded.length,
         decoded.count,
-        {{ share('decoded.count', 'segments.n') }} AS support{{ ', decoded.item_codes' if run.labelled }}
+        {{ share('decoded.count', 'segments.n') }} AS support
+        {%- for measure in question.from_rows %}, from_rows.{{ measure | name }}{% endfor %}{{ ', decoded.item_codes' if run.labelled }}
     FROM decoded
+{% if question.from_rows %}
+    JOIN from_rows ON from_rows.id = decoded.id
+{% endif %}
     JOIN {{ run.tables.segments }} AS segments ON segments.segment_id = decoded.segment_id
     WHERE {{ passes('decoded') }}
 ) AS itemsets

@@ -1,26 +1,26 @@
 {# Defines kept: the rules of a `run` that a RuleSelection selects. They come from the stored rules if those
    include them all. Otherwise they grow from the itemsets, and none is grown that could not have the wanted items. #}
-{% from 'macros.sql' import at_least %}
-{% from 'query/items_of.sql' import contains %}
+{% from 'macros.sql' import at_least, values %}
+{% from 'mine/sides.sql' import has_each, has_none, has_sides %}
+{% from 'query/alike.sql' import alike %}
 {% from 'query/measures.sql' import formulas %}
 
 {% macro _grown(run, selection, r) %}
 {% set itemsets = run.tables.itemsets %}
 {% set start %}
-    {{- contains(itemsets, 'itemsets', selection.lhs | list + selection.rhs | list) }}
+    {{- has_each(run.tables, 'itemsets', selection.sides.sets) }}
+    {%- if selection.excluded %} AND {{ has_none(run.tables, 'itemsets', selection.excluded) }}{% endif %}
+    {%- if selection.chosen %} AND id IN ({{ selection.chosen | map('first') | join(', ') }}){% endif %}
     {%- if selection.segment_id %} AND segment_id = {{ selection.segment_id }}{% endif %}
     {%- if selection.min_support %} AND EXISTS (
         SELECT 1 FROM {{ run.tables.segments }} AS segments
         WHERE segments.segment_id = itemsets.segment_id AND {{ at_least('itemsets.count', 'segments.n', selection.min_support) }}
     ){% endif %}
 {%- endset %}
-{% set keep %}
-    {{- contains(itemsets, 'lhs', selection.lhs) }}
-    {%- for item in selection.rhs if item | length == 1 %} AND (moves.code <= {{ item[0] }} OR {{ contains(itemsets, 'rhs', [item]) }}){% endfor %}
-{%- endset %}
 {% with
     tables={'itemsets': itemsets, 'rules_%d' % (r - 1): 'grown_%d' % (r - 1)},
-    confidence=selection.confidence, longest=selection.longest, start=start, keep=keep, r=r, limit=none
+    confidence=selection.confidence, longest=selection.longest, start=start, sides=selection.sides, r=r,
+    is_last=r == selection.rhs_limit, limit=none
 %}{% include 'mine/rules.sql' %}{% endwith %}
 {% endmacro %}
 
@@ -30,14 +30,22 @@ grown_{{ r }} AS {{ engine.shared() }}(
     {{ _grown(run, selection, r) | indent(4) }}
 ),
 {% endfor %}
+{% set every_rule %}
+    {%- if selection.rhs_depth -%}
+    ({% for r in range(1, selection.rhs_depth + 1) %}{{ ' UNION ALL ' if r > 1 }}SELECT * FROM grown_{{ r }}{% endfor %})
+    {%- else %}{{ run.tables.rules }}{% endif -%}
+{% endset %}
+{% if selection.across %}
+{{ alike(run, every_rule, selection.across) }}
+{% endif %}
 {{ 'selected' if selection.first else 'kept' }} AS (
-    SELECT rules.*, segments.n{{ ', segments.segment' if run.segmented }}
-    FROM {% if selection.rhs_depth %}(
-    {% for r in range(1, selection.rhs_depth + 1) %}
-        SELECT * FROM grown_{{ r }}{{ ' UNION ALL' if not loop.last }}
-    {% endfor %}
-    ){% else %}{{ run.tables.rules }}{% endif %} AS rules
+    SELECT rules.*, segments.n{{ ', segments.segment' if run.segmented }}{{ ', rank, stands_for' if selection.chosen }}
+    FROM {{ every_rule }} AS rules
     JOIN {{ run.tables.segments }} AS segments ON segments.segment_id = rules.segment_id
+    {% if selection.chosen %}
+    JOIN {{ values('chosen', ['itemset_id', 'lhs_id', 'rank', 'stands_for'], selection.chosen) }}
+        ON chosen.itemset_id = rules.itemset_id AND chosen.lhs_id = rules.lhs_id
+    {% endif %}
     WHERE {{ at_least('count', 'lhs_count', selection.confidence) }}
     {% if selection.min_support %}
         AND {{ at_least('count', 'n', selection.min_support) }}
@@ -48,10 +56,16 @@ grown_{{ r }} AS {{ engine.shared() }}(
     {% if selection.segment_id %}
         AND rules.segment_id = {{ selection.segment_id }}
     {% endif %}
-    {% for side in ('lhs', 'rhs') %}
-    {% if selection[side] %}
-        AND {{ side }}_id IN (SELECT id FROM {{ run.tables.itemsets }} AS itemsets WHERE {{ contains(run.tables.itemsets, 'itemsets', selection[side]) }})
+    {% if selection.sides %}
+        AND {{ has_sides(run.tables, selection.sides) | indent(4) }}
     {% endif %}
+    {% if selection.excluded %}
+        AND rules.itemset_id IN (SELECT id FROM {{ run.tables.itemsets }} AS itemsets WHERE {{ has_none(run.tables, 'itemsets', selection.excluded) }})
+    {% endif %}
+    {% if selection.across %}
+        AND NOT EXISTS (SELECT 1 FROM alike WHERE alike.lhs_id = rules.lhs_id AND alike.rhs_id = rules.rhs_id)
+    {% endif %}
+    {% for side in ('lhs', 'rhs') %}
     {% if selection.lengths['max_' ~ side] %}
         AND {{ side }}_length <= {{ selection.lengths['max_' ~ side] }}
     {% endif %}

@@ -1,5 +1,5 @@
 {# Each measure of a rule, from the integers count, lhs_count, rhs_count and n. See docs/measures.md.
-   fisher_p, improvement and value need more than one row, and have templates of their own. #}
+   fisher_p, improvement, value and distinct need more than one row, and have templates of their own. #}
 {% from 'macros.sql' import share %}
 {% set infinity = engine.real("'Infinity'") %}
 {# How far the count is from what independence would give, times n. #}
@@ -8,6 +8,20 @@
 {% set margins = 'nullif(%s * (n - lhs_count) * (n - rhs_count), 0)' % engine.real('lhs_count * rhs_count') %}
 {% set agree = 'count * (n - (%s))' % either %}
 {% set disagree = '(lhs_count - count) * (rhs_count - count)' %}
+
+{# An end of Wilson's 95% interval for the share a / b. #}
+{% macro wilson(a, sign, b) -%}
+    {% set bound = '(%s + 1.920729410347062 %s 1.959963984540054 * sqrt(%s + 0.960364705173531)) / (%s + 3.841458820694124)'
+        % (engine.real(a), sign, share('%s * (%s - %s)' % (a, b, a), b), engine.real(b)) %}
+    {{- 'CASE WHEN %s = %s THEN 1 ELSE %s END' % (a, b, bound) if sign == '+' else bound }}
+{%- endmacro %}
+{# Lift is a ratio of two shares. On a log scale, their distances to the ends of their intervals add as squares. #}
+{% macro lift_bound(sign, other_sign) -%}
+    {{ share('count * n', 'lhs_count * rhs_count') }} * exp({{ sign }}sqrt(
+        power(ln({{ wilson('count', sign, 'lhs_count') }} * lhs_count / count), 2)
+        + power(ln({{ wilson('rhs_count', other_sign, 'n') }} * n / rhs_count), 2)
+    ))
+{%- endmacro %}
 
 {% set formulas = {
     'support': share('count', 'n'),
@@ -28,4 +42,8 @@
     'chi_squared': 'n * %s * %s' % (engine.real(excess), share(excess, margins)),
     'zhang': share(excess, 'nullif(greatest(count * (n - lhs_count), lhs_count * (rhs_count - count)), 0)'),
     'added_value': share(excess, 'lhs_count * n'),
+    'confidence_low': wilson('count', '-', 'lhs_count'),
+    'confidence_high': wilson('count', '+', 'lhs_count'),
+    'lift_low': lift_bound('-', '+'),
+    'lift_high': lift_bound('+', '-'),
 } %}

@@ -1,11 +1,12 @@
 {# A `selection` of a `run`'s rules as users see them, if they pass the rest of the `question`. With no options,
-   this is the view <run>_rules. `measures` are computed, and of those `shown` are returned. A value reads `source`. #}
+   this is the view <run>_rules. `measures` are computed, and of those `shown` are returned. Some read the `source`.
+   Of the rules of one itemset, the first in the `order` may be the only one wanted. #}
 {% from 'query/kept.sql' import kept %}
 {% from 'query/items_of.sql' import decoded %}
 {% from 'query/measures.sql' import formulas %}
 {% from 'query/fisher.sql' import fisher %}
 {% from 'query/improvement.sql' import improvements %}
-{% from 'query/supporting.sql' import supporting %}
+{% from 'query/from_rows.sql' import from_rows %}
 WITH
 {{ kept(run, selection) }},
 {% if 'fisher_p' in measures %}
@@ -16,11 +17,10 @@ WITH
 {{ improvements(run, 'kept', selection.longest_lhs) }}
 
 {% endif %}
-{% if 'value' in measures %}
+{% if question.from_rows %}
 targets AS {{ engine.shared() }}(SELECT DISTINCT itemset_id AS id FROM kept),
-{{ supporting(run, source, selection.longest, question.value) }}
+{{ from_rows(run, source, selection.longest, question) }}
 
-worth AS (SELECT id, sum(value) AS value FROM supporting GROUP BY id),
 {% endif %}
 sides AS {{ engine.shared() }}(
     {{ decoded(run, 'id IN (SELECT lhs_id FROM kept UNION ALL SELECT rhs_id FROM kept)') | indent(4) }}
@@ -37,9 +37,13 @@ measured AS (
         rhs_codes,
     {% endif %}
     {% for measure in measures %}
-        {{ formulas[measure] ~ ' AS ' if measure in formulas }}{{ measure }},
+        {{ formulas[measure] ~ ' AS ' if measure in formulas }}{{ measure | name }},
     {% endfor %}
-        count
+    {# In a measure of the user's, / must not round down, as it does for PostgreSQL's integers. #}
+    {% for count in ('n', 'count', 'lhs_count', 'rhs_count') %}
+        {{ engine.real('rules.' ~ count) ~ ' AS ' if question.measure }}{{ count }},
+    {% endfor %}
+        itemset_id
     FROM (
         SELECT
             kept.*,
@@ -49,16 +53,16 @@ measured AS (
         {% if 'improvement' in measures %}
             improvements.improvement,
         {% endif %}
-        {% if 'value' in measures %}
-            worth.value,
-        {% endif %}
+        {% for measure in question.from_rows %}
+            from_rows.{{ measure | name }},
+        {% endfor %}
         {% if run.labelled %}
             lhs.item_codes AS lhs_codes,
             rhs.item_codes AS rhs_codes,
         {% endif %}
             lhs.items AS lhs,
             rhs.items AS rhs
-        FROM {{ engine.streamed('kept') if measures | reject('in', formulas) | list else 'kept' }} AS kept
+        FROM {{ engine.streamed('kept') if measures | reject('in', formulas) | list and not selection.chosen else 'kept' }} AS kept
         JOIN sides AS lhs ON lhs.id = kept.lhs_id
         JOIN sides AS rhs ON rhs.id = kept.rhs_id
     {% if 'fisher_p' in measures %}
@@ -68,13 +72,21 @@ measured AS (
     {% if 'improvement' in measures %}
         JOIN improvements ON improvements.itemset_id = kept.itemset_id AND improvements.lhs_id = kept.lhs_id
     {% endif %}
-    {% if 'value' in measures %}
-        JOIN worth ON worth.id = kept.itemset_id
+    {% if question.from_rows %}
+        JOIN from_rows ON from_rows.id = kept.itemset_id
     {% endif %}
     ) AS rules
 ),
+{% for formula in question.measure %}
+measured_{{ loop.index }} AS (
+    SELECT *, (
+{{ formula.sql }}
+    ) AS {{ formula.name | lower | name }}
+    FROM measured{{ '_%d' % loop.index0 if not loop.first }}
+),
+{% endfor %}
 passed AS {{ engine.shared() if question.adjust }}(
-    SELECT * FROM measured
+    SELECT * FROM measured{{ '_%d' % question.measure | length if question.measure }}
     WHERE {{ 'improvement > 0' if question.non_redundant else 'TRUE' }}
     {% if question.where %}
         AND (
@@ -82,23 +94,38 @@ passed AS {{ engine.shared() if question.adjust }}(
         )
     {% endif %}
 )
-SELECT {{ 'segment, ' if run.segmented }}lhs, rhs, count, {{ shown | join(', ') }}{{ ', lhs_codes, rhs_codes' if run.labelled }}
+{% set first = 'segment, ' * run.segmented ~ 'lhs, rhs' %}
+{% set last = ', lhs_codes, rhs_codes' * run.labelled %}
+{% set answer %}
+SELECT
+    {{ first }}, {{ 'CAST(count AS BIGINT) AS ' if question.measure }}count
+    {%- for measure in shown %}, {{ measure | lower | name ~ ' AS ' if measure != measure | lower }}{{ measure | name }}{% endfor %}
+    {{- last }}{{ ', itemset_id' if question.one_per_itemset }}
+FROM passed
 {# The slack lets a p that equals alpha pass, although both are rounded. #}
 {% set alpha = engine.real((question.alpha * (1 + 1e-9)) | string | literal) %}
-{% if not question.tests_significance %}
-FROM passed
-{% elif question.adjust == 'bh' %}
+{% if question.adjust == 'bh' %}
 -- Benjamini-Hochberg: all rules up to the last whose p is within its rank's share of alpha.
-FROM passed
 WHERE fisher_p <= (
     SELECT max(fisher_p)
     FROM (SELECT fisher_p, row_number() OVER (ORDER BY fisher_p ASC) AS place FROM passed WHERE fisher_p <= {{ alpha }}) AS ranked
     WHERE fisher_p * (SELECT count(*) FROM passed) <= {{ alpha }} * place
 )
 {% elif question.adjust == 'bonferroni' %}
-FROM passed
 WHERE fisher_p * (SELECT count(*) FROM passed) <= {{ alpha }}
-{% else %}
-FROM passed
+{% elif question.significant %}
 WHERE fisher_p <= {{ alpha }}
+{% endif %}
+{% endset %}
+{% if question.one_per_itemset %}
+SELECT {{ first }}, count, {{ shown | map('name') | join(', ') }}{{ last }}
+FROM (
+    SELECT *, row_number() OVER (PARTITION BY itemset_id ORDER BY {{ order | join(', ') }}) AS place
+    FROM (
+{{ answer }}
+    ) AS rules
+) AS ranked
+WHERE place = 1
+{% else %}
+{{ answer }}
 {% endif %}

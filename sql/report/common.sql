@@ -1,4 +1,5 @@
-{# The `most` commonest items in each of a `run`'s `segment_ids`, and the frequent pairs of them. #}
+{# The `most` commonest items in each of a `run`'s `segment_ids`, but none that is `excluded`, and the frequent
+   pairs of them. #}
 {% from 'query/items_of.sql' import decoded %}
 WITH
 commonest AS {{ engine.shared() }}(
@@ -6,7 +7,7 @@ commonest AS {{ engine.shared() }}(
     FROM (
         SELECT id, row_number() OVER (PARTITION BY segment_id ORDER BY count DESC, id ASC) AS place
         FROM {{ run.tables.itemsets }} AS itemsets
-        WHERE length = 1 AND segment_id IN ({{ segment_ids | join(', ') }})
+        WHERE length = 1 AND segment_id IN ({{ segment_ids | join(', ') }}) AND id NOT IN ({{ excluded | join(', ') or 0 }})
     ) AS ranked
     WHERE place <= {{ most }}
 ),

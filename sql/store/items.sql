@@ -1,6 +1,7 @@
 {# Every item of the source; the frequent ones have their codes. #}
-SELECT items.segment_id, items.item, items.source_item, frequent.item_1 AS code, items.row_count, items.checksum
+SELECT items.segment_id, items.item, items.source_item, frequent.last_item AS code,
+    items.{{ 'source_rows AS ' if targeted }}row_count, items.checksum
 FROM {{ tables['items'] }} AS items
 LEFT JOIN {{ tables.codes }} AS codes ON codes.segment_id = items.segment_id AND codes.source_item = items.source_item
-LEFT JOIN {{ tables.level_1 }} AS frequent ON frequent.id = codes.code
+LEFT JOIN {{ tables.itemsets }} AS frequent ON frequent.length = 1 AND frequent.id = codes.code
 WHERE items.is_item

@@ -20,7 +20,6 @@ from sqlminer.model.questions import SORTS, Question
 from sqlminer.model.requests import MineRequest, ScriptRequest
 from sqlminer.model.settings import DEFAULT_SCHEMA
 from sqlminer.model.source_files import SourceFiles
-from sqlminer.model.text import counted
 
 
 @command(
@@ -30,6 +29,7 @@ from sqlminer.model.text import counted
         "mine baskets.csv",
         "mine shop.duckdb --table orders --tid order_id --item product --min-support 1%",
         "mine sales.parquet --where 'UnitPrice > 1' --by Country --top-k 200",
+        "mine census.csv --layout table --rhs 'income=large'",
         "mine postgresql://analyst@localhost/shop --table orders --min-count 50",
     ],
 )
@@ -48,11 +48,12 @@ def mine(
     quiet: Annotated[bool, option(Heading.OUTPUT, "Print no progress and no summary.", None, "--quiet")] = False,
     **options: Any,
 ) -> None:
-    """Find itemsets and rules, store them as a run, and print the top rules.
+    """Find itemsets and rules, store them as a run, and print the strongest findings.
 
     With no --min-support, --min-count or --top-k, it chooses a threshold and says which.
     """
     from sqlminer.inputs import files_of
+    from sqlminer.output.first_screen import wrapped
     from sqlminer.output.overwriting import check_target
 
     limit, rules = options.pop("limit", None), options.get("rules", True)
@@ -68,9 +69,9 @@ def mine(
         mined = sqlminer.mine(source, progress=progress, **options)
     with mined, mined.stored.reading():
         if not quiet:
-            say(f"{mined.summary()}\n")
+            say(f"{wrapped(mined.summary())}\n")
         for note in mined.notes:
-            say(f"Note: {note}")
+            say(wrapped(f"Note: {note}"))
         _print_first_rows(mined, sort, format, output, limit)
         if not quiet:
             _say_what_next(mined)
@@ -79,17 +80,20 @@ def mine(
 def _print_first_rows(
     run: "sqlminer.Run", sort: str | None, format: str, output: Path | None, limit: int | None
 ) -> None:
+    from sqlminer.output import first_screen
+
     rules = run.stored.totals.rules
     if rules is None and run.settings.rules and (output or format != "table"):
         raise LimitError("The rules are too many to write. The note above says how to ask for fewer.")
-    if rules is None:
-        emit(run.itemsets(sort="support" if sort == "support" else "count", limit=limit), format, output)
-    elif format != "table" or sort or output or limit == 0:
-        emit(run.rules(sort=sort, limit=limit), format, output)
+    if rules is None or format != "table" or sort or output or limit == 0:
+        by = "support" if sort == "support" else "count"
+        rows = run.itemsets(sort=by, limit=limit) if rules is None else run.rules(sort=sort, limit=limit)
+        # The run's own notes have said all that these would.
+        emit(rows, format, output, notes=False)
+    elif rules and (top := run.top_rules(limit)).fetch():
+        emit_text(first_screen.text(top, rules))
     elif rules:
-        top = run.top_rules(limit) if limit else run.top_rules()
-        shown = counted(len(top.fetch()), "non-redundant rule")
-        emit(top, format, None, f"The {shown} with the highest lift. The run has {counted(rules, 'rule')} in all.")
+        say(first_screen.wrapped(f"Note: {top.why_empty}"))
 
 
 def _say_what_next(run: "sqlminer.Run") -> None:

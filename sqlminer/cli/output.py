@@ -63,18 +63,16 @@ def emit_text(text: str) -> None:
         print(printable(text, keep="\n\t") if sys.stdout.isatty() else text)
 
 
-def emit(result: "Result", format: str | None, output: Path | None, caption: str | None = None) -> None:
+def emit(result: "Result", format: str | None, output: Path | None, notes: bool = True) -> None:
     from sqlminer.output import display
 
     format = check_destination(format, output)
-    for note in result.notes:
-        say(f"Note: {note}")
     if output is not None:
         result.write(output, format)
     elif format != "table":
         with _stdout():
             result.write(sys.stdout.buffer, format)
-    elif caption is None:
-        emit_text(display.text(result))
     else:
-        emit_text(f"{display.table(result.columns, result.fetch())}\n{caption}")
+        emit_text(display.text(result))
+    for note in result.notes if notes else ():
+        say(f"Note: {note}")

@@ -42,6 +42,7 @@ def _given(**options: Any) -> dict[str, Any]:
     SCHEMA,
     examples=[
         "rules shop.duckdb --rhs butter --min-confidence 0.3 --non-redundant",
+        "rules shop.duckdb --lhs '*wine' --exclude postage --one-per-itemset",
         "rules shop.duckdb --significant --adjust bh --measures all -o rules.csv",
         "rules shop.duckdb --value 'quantity * price' --sort value",
     ],
@@ -150,7 +151,7 @@ def compare(
 @command(
     *flags(Columns, "query", "tid", "item"),
     *flags(FileFormat),
-    *flags(RuleQuestion, "min_confidence", "min_lift", "segment", "limit"),
+    *flags(RuleQuestion, "min_confidence", "min_lift", "exclude", "segment", "limit"),
     SCHEMA,
     examples=["recommend shop.duckdb pasta onions", "recommend shop.duckdb --table carts --top 3 -o next.csv"],
 )
@@ -172,7 +173,7 @@ def recommend(
         emit(opened.recommend(items, table=table, top=top, **_given(sort=sort), **options), format, output)
 
 
-@command(SCHEMA, examples=["report shop.duckdb -o report.html"])
+@command(*flags(Question, "exclude"), SCHEMA, examples=["report shop.duckdb -o report.html"])
 def report(
     db: Database,
     output: Annotated[Path, option(Heading.OUTPUT, "The HTML file to write.", "FILE", "--output", "-o")],
@@ -181,5 +182,5 @@ def report(
 ) -> None:
     """Write one self-contained HTML page."""
     with _opened(db, run, options) as opened:
-        opened.report(output)
+        opened.report(output, **options)
     say(f"Wrote {output}.")

@@ -9,6 +9,7 @@ import duckdb
 from sqlminer.engines.dialects import DUCKDB
 
 _ORDERINGS = ("COMPARE_LESS", "COMPARE_GREATER", "COMPARE_BETWEEN", "COMPARE_NOT_BETWEEN")
+_MATCHES = ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "~~", "~~*", "!~~", "!~~*")
 
 
 class Comparison(NamedTuple):
@@ -20,6 +21,15 @@ class Comparison(NamedTuple):
     orders: bool
     """Whether it asks which comes first."""
     is_function: bool
+    whole: "WholeMatch | None"
+
+
+class WholeMatch(NamedTuple):
+    """A column itself, and no element of it, is set against plain constants by =, IN, LIKE or their negations."""
+
+    column: str
+    constants: list[str]
+    negated: bool
 
 
 def comparisons(condition: str) -> list[Comparison]:
@@ -27,14 +37,25 @@ def comparisons(condition: str) -> list[Comparison]:
     query = DUCKDB.render("load/long", relation="source", where=condition, folded=None)
     with duckdb.connect() as parser:
         [(tree,)] = parser.execute("SELECT json_serialize_sql(?)", [query]).fetchall()
-    found = []
+    found, under_not = [], set[int]()
     for node in _expressions(json.loads(tree)):
         operands = [leaf for child in _children(node) for leaf in _leaves(child)]
         columns = [each["column_names"][-1].lower() for each in operands if each["class"] == "COLUMN_REF"]
         texts = [each["literal"]["text"] for each in operands if each.get("literal", {}).get("kind") == "STRING"]
         is_function = node["class"] == "FUNCTION" and not node["is_operator"]
-        found.append(Comparison(columns, texts, node["type"].startswith(_ORDERINGS), is_function))
+        whole = _whole_match(node, negated=id(node) in under_not)
+        under_not.update(map(id, _children(node)) if node["type"] == "OPERATOR_NOT" else ())
+        found.append(Comparison(columns, texts, node["type"].startswith(_ORDERINGS), is_function, whole))
     return found
+
+
+def _whole_match(node: Any, negated: bool) -> WholeMatch | None:
+    name, operands = node.get("function_name") or node["type"], list(_children(node))
+    columns = [each["column_names"][-1].lower() for each in operands if each["class"] == "COLUMN_REF"]
+    constants = [each["literal"].get("text") for each in operands if each["class"] == "CONSTANT"]
+    if name not in _MATCHES or len(columns) != 1 or len(constants) != len(operands) - 1 or not all(constants):
+        return None
+    return WholeMatch(columns[0], constants, negated != name.startswith(("!", "COMPARE_NOT")))
 
 
 def _children(node: Any) -> Iterator[Any]:

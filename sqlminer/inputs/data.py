@@ -13,27 +13,28 @@ from sqlminer.engines.base import Engine
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs import formats, frames, objects
-from sqlminer.inputs.database import from_relation
+from sqlminer.inputs.database import checked_subquery, from_relation, unterminated
 from sqlminer.inputs.files import File, Format, find_files, is_stream, matching_files
 from sqlminer.inputs.inference import infer
 from sqlminer.inputs.json_files import json_relation
 from sqlminer.inputs.layouts import lay_out, rows_of, sample_of
+from sqlminer.inputs.names import listed
 from sqlminer.inputs.spellings import tidy
 from sqlminer.inputs.text import Text
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, SqlminerError
-from sqlminer.model.reading import Reading
+from sqlminer.model.reading import FileFormat, Reading
 from sqlminer.model.source_files import SourceFiles
 
 _Read = TypeVar("_Read")
 
 # What each format is called, and the flags that mean nothing for it.
 _FORMATS: dict[Format, tuple[str, ...]] = {
-    "text": ("a text file", "table", "query", "sheet"),
-    "workbook": ("a workbook", "table", "query", "encoding"),
-    "parquet": ("a Parquet file", "table", "query", "sheet", "header", "encoding"),
-    "json": ("a JSON file", "table", "query", "sheet", "header"),
-    "arff": ("an ARFF file", "table", "query", "sheet", "header"),
+    "text": ("a text file", "table", "sheet"),
+    "workbook": ("a workbook", "table", "encoding"),
+    "parquet": ("a Parquet file", "table", "sheet", "header", "encoding"),
+    "json": ("a JSON file", "table", "sheet", "header"),
+    "arff": ("an ARFF file", "table", "sheet", "header"),
     "sqlite": ("a SQLite file", "sheet", "header", "encoding"),
 }
 
@@ -53,10 +54,37 @@ def load(work: Workspace, source: object, reading: Reading) -> Transactions:
         reading.refuse("a file", "columns")
         files = _files(source, reading.encoding, scratch)
         reading.refuse(*_FORMATS[files[0].format])
+        if reading.query is not None and files[0].format != "sqlite":
+            found = kept(_queried(work, files, reading, scratch))
+            work.drop("file")
+            return found
         if files[0].format in ("text", "workbook"):
             return _as_text(engine, files, reading, scratch, lambda text: kept(text.transactions()))
         with formats.naming_faults(files):
             return kept(_from_typed(engine, files, reading, scratch))
+
+
+def _queried(work: Workspace, files: list[File], reading: Reading, scratch: Path) -> Transactions:
+    """What a query gives that reads the files as the table `source`."""
+    engine = cast(DuckDBEngine, work.engine)
+    # The other flags are about the query's columns, and say nothing of the file's.
+    of_file = evolve(reading.only(FileFormat).only(Reading), layout=None)
+    table = _stored(work, "file", files, of_file, scratch, Text.table)
+    columns = listed([column.name for column in engine.columns(rows_of(engine, table))])
+    query = engine.render("load/queried", table=table, query=unterminated(reading.query or ""))
+    relation = checked_subquery(engine, query, f"\nThe file is the table source, with the columns {columns}.")
+    return from_relation(engine, relation, reading if reading.layout == "list" else evolve(reading, delimiter=None))
+
+
+def _stored(
+    work: Workspace, name: str, files: list[File], reading: Reading, scratch: Path, query: Callable[[Text], str]
+) -> str:
+    """Makes a working table of the files' rows and columns. `query` reads them if they are text."""
+    engine = cast(DuckDBEngine, work.engine)
+    if files[0].format in ("text", "workbook"):
+        return _as_text(engine, files, reading, scratch, lambda text: work.create(name, query(text)))
+    with formats.naming_faults(files):
+        return work.create(name, rows_of(engine, _relation(engine, files, reading, scratch)[0]))
 
 
 def _as_text(
@@ -88,11 +116,7 @@ def load_lookup(work: Workspace, source: object, encoding: str | None = None, co
         if not isinstance(source, str | os.PathLike):
             with objects.lookup(engine, source, column, scratch) as relation:
                 return work.create("lookup", rows_of(engine, relation))
-        files = _files(source, encoding, scratch)
-        if files[0].format in ("text", "workbook"):
-            return _as_text(engine, files, reading, scratch, lambda text: work.create("lookup", text.lookup()))
-        with formats.naming_faults(files):
-            return work.create("lookup", rows_of(engine, _relation(engine, files, reading, scratch)[0]))
+        return _stored(work, "lookup", _files(source, encoding, scratch), reading, scratch, Text.lookup)
 
 
 def _files(source: str | os.PathLike[str], encoding: str | None, scratch: Path) -> list[File]:

@@ -15,7 +15,7 @@ from sqlminer.inputs.layouts import lay_out, rows_of, sample_of
 from sqlminer.inputs.returns import without_returns_unseen
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError, did_you_mean
-from sqlminer.model.reading import Reading
+from sqlminer.model.reading import SEGMENT_COLUMN, Reading
 
 
 def from_database(engine: Engine, reading: Reading) -> Transactions:
@@ -23,18 +23,22 @@ def from_database(engine: Engine, reading: Reading) -> Transactions:
     with engine.session():
         table = None
         if reading.query is not None:
-            relation = _subquery(engine.dialect, reading.query)
-            try:
-                engine.columns(unterminated(reading.query))
-            except EngineError as error:
-                raise EngineError(f"--query cannot be used: {error}", reading.query) from error
+            relation = checked_subquery(engine, reading.query)
         else:
             relation, table = _locate(engine, reading.table)
         transactions = from_relation(engine, relation, reading)
     stored = table is not None and table.kind == "TABLE"
-    # A condition may draw at random, or ask the time.
-    stable = stored and transactions.layout == "long" and not (reading.ignore_case or reading.where)
+    # An expression may draw at random, or ask the time.
+    stable = stored and transactions.layout == "long" and not (reading.ignore_case or reading.expressions)
     return replace(transactions, table=table.name if table else None, stable=stable)
+
+
+def checked_subquery(engine: Engine, query: str, hint: str = "") -> str:
+    try:
+        engine.columns(unterminated(query))
+    except EngineError as error:
+        raise EngineError(f"--query cannot be used: {error}{hint}", query) from error
+    return _subquery(engine.dialect, query)
 
 
 def from_relation(engine: Engine, relation: str, reading: Reading) -> Transactions:
@@ -54,11 +58,14 @@ def long_query(dialect: Dialect, reading: Reading) -> Transactions:
         relation = ".".join(map(dialect.identifier, _parts(reading.table)))
     else:
         raise UsageError("Say what the script should read, with --table or --query.")
+    by = reading.by
+    if reading.by_expression():
+        relation, by = dialect.render("load/segmented", relation=relation, by=by, name=SEGMENT_COLUMN), SEGMENT_COLUMN
     sql = dialect.render("load/long", relation=relation, where=reading.where, folded=None)
     if not reading.keep_returns:
         sql = without_returns_unseen(dialect, sql, reading.named)
     tid, item = reading.tid or ("tid",), reading.item or "item"
-    return Transactions(sql, tid, item, reading.by, table=reading.table)
+    return Transactions(sql, tid, item, by, table=reading.table)
 
 
 def find_table(engine: Engine, name: str) -> str:

@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sqlminer.engines.base import Column, Engine
+from sqlminer.model.errors import did_you_mean
+from sqlminer.model.text import counted
 
 
 class Equality(NamedTuple):
@@ -50,6 +52,11 @@ class Items(NamedTuple):
         """`query` with its `column` as text in sqlminer_name, and that item's identity or NULL in sqlminer_item."""
         return self.engine.render("names/matched", run=self, query=query, column=column)
 
+    def any_in(self, query: str, column: Column) -> bool:
+        """Whether a `column` of `query` names any of the items."""
+        known = {"query": self.matched(query, column), "condition": "sqlminer_item IS NOT NULL"}
+        return bool(self.engine.ask("query/ordered", **known, order=None, limit=1))
+
     def match(self, names: Sequence[str]) -> dict[str, str]:
         """The identity of each of the names that has one."""
         if not names:
@@ -57,6 +64,23 @@ class Items(NamedTuple):
         query = self.engine.render("names/literal_table", columns=["name"], rows=[[name] for name in names])
         found = self.engine.rows(self.matched(query, Column("name", "VARCHAR")))
         return {name: identity for name, *_, identity in found if identity is not None}
+
+    def fitting(self, pattern: str, any_case: bool = False) -> list[str]:
+        """The identities of the items whose value or label fits a pattern, in which * stands for any text."""
+        arguments = {"pattern": pattern, "labelled": self.labelled, "any_case": any_case or "case" in self.ignores}
+        rows = self.engine.ask("names/fitting", items=self.sql, **arguments) if "*" in pattern else []
+        return sorted(identity for (identity,) in rows)
+
+    def find(self, patterns: Sequence[str], exact: Mapping[str, str] | None = None) -> dict[str, list[str]]:
+        """The identities that each pattern stands for. `exact` is what `match` gives, if that is known."""
+        exact = self.match(patterns) if exact is None else exact
+        return {pattern: [exact[pattern]] if pattern in exact else self.fitting(pattern) for pattern in patterns}
+
+    def hint(self, pattern: str) -> str:
+        """What may have been meant by a pattern that matches nothing, with a leading space; or nothing."""
+        if other_case := self.fitting(pattern, any_case=True):
+            return f" In another letter case it would match {counted(len(other_case), 'item')}."
+        return did_you_mean(pattern.strip("*"), self.names())
 
     def names(self) -> Iterable[str]:
         """All that the items are called, for suggesting one."""

@@ -1,7 +1,7 @@
 """Works out the layout and the part that each column plays, or says which flag would settle it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from attrs import evolve
 
@@ -9,7 +9,9 @@ from sqlminer.inputs import lists
 from sqlminer.inputs.cells import has_digit, is_flag, is_number, shape
 from sqlminer.inputs.names import (
     ITEM,
+    ITEM_CODE,
     ITEMS,
+    LABEL,
     QUESTION,
     ROW_KEY,
     SERIAL,
@@ -38,10 +40,12 @@ class Plan:
     separator: str | None = None
     """What divides a list in a cell; none for an array or a printed list."""
     notes: tuple[str, ...] = ()
+    by_expression: str | None = None
 
 
 def infer(sample: Sample, reading: Reading) -> Plan:
-    return _Inference(sample, reading).plan()
+    inference = _Inference(sample, reading)
+    return replace(inference.plan(), by_expression=inference.expression)
 
 
 class _Inference:
@@ -54,7 +58,8 @@ class _Inference:
         self.kinds = {column.name: column.kind for column in sample.columns}
         self.tid = tuple(dict.fromkeys(find_column(sample.columns, name, "--tid") for name in reading.tid))
         self.item = find(reading.item, "--item")
-        self.by, self.label = find(reading.by, "--by"), find(reading.label, "--labels")
+        self.expression = reading.by_expression(self.kinds)
+        self.by, self.label = None if self.expression else find(reading.by, "--by"), find(reading.label, "--labels")
         if self.item in self.tid:
             raise UsageError(f"--tid and --item both name {self.item}. Give two different columns.")
         taken = {*self.tid, self.item, self.by, self.label}
@@ -188,12 +193,27 @@ class _Inference:
 
     def _long_item(self) -> str:
         found = [self.item] if self.item else called(self.free, ITEM)
+        if pair := self._code_and_name(found):
+            found, self.label = [pair[0]], self.label or pair[1]
         if not found and len(self.free) == 2 - bool(self.tid):
             found = [name for name in self.free if not called([name], TID + ROW_KEY)][-1:]
         item = self._only(found, "the items")
         if self.kinds[item] == "list":
             raise SqlminerError(f"{item} holds lists. Give --layout list.")
         return item
+
+    def _code_and_name(self, rivals: list[str]) -> tuple[str, str] | None:
+        """Of two columns that could hold the items, the codes and their names, if the two go together."""
+        codes, names = (
+            called(rivals, ITEM_CODE),
+            called([name for name in rivals if not called([name], ITEM_CODE)], LABEL),
+        )
+        if len(codes) != 1 or len(names) != 1 or self.kinds[names[0]] != "text":
+            return None
+        values = self.sample.values
+        pairs = {pair for pair in zip(values[codes[0]], values[names[0]], strict=True) if all(pair)}
+        # A product may be renamed, and variants may share a name. But a line number or a family goes with many names.
+        return (codes[0], names[0]) if pairs and 2 * len(pairs) <= 3 * len({code for code, _ in pairs}) else None
 
     def _question_line_numbers(self, item: str, tid: tuple[str, ...]) -> None:
         """Order systems often call the position of a line in its order "item"."""
@@ -319,7 +339,7 @@ def _with_usual_columns(reading: Reading, sample: Sample) -> Reading:
         reading,
         tid=reading.tid or (usual.tid if has(*usual.tid) else ()),
         item=reading.item or (usual.item if takes_item else None),
-        by=usual.by if usual.by and has(usual.by) else None,
+        by=usual.by if usual.by and (has(usual.by) or usual.by_expression()) else None,
     )
 
 

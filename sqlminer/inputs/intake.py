@@ -37,9 +37,8 @@ def take_rows(work: Workspace, origin: Origin, reading: Reading) -> Intake:
     found = load(work, origin.data, reading) if database is None else from_database(database, reading)
     equality = _item_equality(database or work.engine, found)
     if not found.stable:
-        files |= SourceFiles.of(
-            *(database.files_read_by(found.sql) if database else work.engine.files_read_by(reading.where or ""))
-        )
+        typed = f"{reading.expressions}\n{reading.query or ''}"
+        files |= SourceFiles.of(*(database.files_read_by(found.sql) if database else work.engine.files_read_by(typed)))
 
     # A query that holds a password is not stored, so its rows are.
     reads_again = origin.in_place and found.layout == "long" and redacted(found.sql) == found.sql

@@ -1,5 +1,6 @@
 """Writes the (tid, item) query of each layout, in any engine."""
 
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from sqlminer.engines.base import Column, Engine
@@ -9,7 +10,7 @@ from sqlminer.inputs.returns import find_quantity
 from sqlminer.inputs.sample import SAMPLE_CELLS, SAMPLE_ROWS, Sample
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, SqlminerError
-from sqlminer.model.reading import Reading
+from sqlminer.model.reading import SEGMENT_COLUMN, Reading
 
 DEFAULT_BINS = 5
 ROW_NUMBER = "sqlminer_row"
@@ -43,12 +44,13 @@ def lay_out(
 ) -> Transactions:
     """Read `relation` by the plan. `details` are what else the summary should say of the reading."""
     if reading.where:
-        rows = rows_of(engine, relation, reading.where)
-        try:
-            engine.columns(rows)
-        except EngineError as error:
-            known = names.listed([column.name for column in columns if not column.name.startswith("sqlminer_")])
-            raise EngineError(f"--where cannot be used: {error}\nThe columns are {known}.", rows) from error
+        _checked(engine, rows_of(engine, relation, reading.where), "--where", columns)
+    if plan.by_expression:
+        segmented = engine.render("load/segmented", relation=relation, by=plan.by_expression, name=SEGMENT_COLUMN)
+        # Baskets to score need not have the columns that the run's segments were made from.
+        with suppress(EngineError) if reading.usual else nullcontext():
+            columns = [*columns, _checked(engine, rows_of(engine, segmented), "--by", columns)[-1]]
+            relation, plan = segmented, replace(plan, by=SEGMENT_COLUMN)
     by_name = {column.name: column for column in columns}
     items = [by_name[name] for name in plan.items]
     if plan.layout in ("long", "list") and items[0].duckdb_type.startswith(("STRUCT", "MAP")):
@@ -67,6 +69,15 @@ def lay_out(
         sql = engine.render("load/cleaned", query=found.sql, columns=engine.columns(found.sql), mined=mined)
         found = replace(found, sql=sql)
     return replace(found, ignores=("case",) * reading.ignore_case + ("padding",) * items[0].padded)
+
+
+def _checked(engine: Engine, query: str, flag: str, columns: list[Column]) -> list[Column]:
+    """The columns of a query with the SQL of a `flag` in it, which may read the source's `columns`."""
+    try:
+        return engine.columns(query)
+    except EngineError as error:
+        known = names.listed([column.name for column in columns if not column.name.startswith("sqlminer_")])
+        raise EngineError(f"{flag} cannot be used: {error}\nThe columns are {known}.", query) from error
 
 
 def _long(

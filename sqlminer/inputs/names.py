@@ -15,6 +15,7 @@ ITEM = (
     "item",
     "(item|product|article|sku|stock)s?(id|no|number|code|name|description|list)?|goods|description",
 )
+ITEM_CODE = ("(item|product|article|sku|stock)(id|no|number|code)|sku",)
 ITEMS = ("(item|product|article|sku)(s|s?list)|itemsets?|baskets?|transactions?",)
 QUESTION = ("(q|question|answer|response|rating)[0-9]+",)
 SERIAL = ("|n|no|nr|num|(.*(number|serial))|case|record|obs|respondent|participant|subject|column[0-9]+",)

@@ -1,6 +1,5 @@
 """Side tables that say what items are: a hierarchy of categories, and labels for codes."""
 
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -11,10 +10,13 @@ from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
 from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.data import files_of, load_lookup
 from sqlminer.inputs.database import find_table
+from sqlminer.inputs.hierarchy import Hierarchy
 from sqlminer.inputs.identity import Items
 from sqlminer.inputs.names import LABEL, called, find_column, listed, plain
-from sqlminer.model.errors import SqlminerError, UsageError, did_you_mean
+from sqlminer.model.arguments import texts
+from sqlminer.model.errors import SqlminerError, UsageError
 from sqlminer.model.settings import InMemory, Settings
+from sqlminer.model.sides import Names, Sides
 from sqlminer.model.source import Source
 from sqlminer.model.source_files import SourceFiles
 
@@ -34,8 +36,10 @@ class SideTables:
             raise UsageError(f"--labels {labels} is neither a file nor a table, so --label-column does not apply.")
 
     def prepare(self, source: Source, label_column: str | None) -> Source:
-        """Read the side tables, and give the source as it is mined."""
+        """Read the side tables, and give the source as it is mined. A column of labels may have been inferred."""
         if label_column:
+            if not self.settings.labels:
+                self.settings, self.label_column = evolve(self.settings, labels=label_column), label_column
             self.work.build("labels", "names/label_counts", query=source.sql, code=source.item, label=label_column)
         elif self.settings.labels:
             query, columns = self._read("labels", self.settings.labels, "name")
@@ -61,30 +65,20 @@ class SideTables:
         work = self.work
         distinct = work.build("source_items", "names/source_items", source=source)
         items = Items(work.engine, {**work.tables, "items": distinct}, source.ignores or ())
-        query, columns = self._read("hierarchy", hierarchy, "category")
-        names = [column.name for column in columns]
-        roll_up = self.settings.roll_up and find_column(columns, self.settings.roll_up, "--roll-up")
-        table = work.build("hierarchy", "names/side_table", matched=items.matched(query, columns[0]), columns=names)
-        context = {"query": work.render("query/all", table=table), "columns": names}
-        exclude = set(items.match(self.settings.exclude).values())
-        lineage = work.build("lineage", "names/lineage", **context, roll_up=roll_up, exclude=sorted(exclude))
-        if not roll_up:
-            work.build("ancestors", "names/ancestors", **context)
-        if not work.ask("names/any_in_lineage", roll_up=roll_up):
-            raise SqlminerError(
-                f"No item of the source is in {names[0]!r}, the first column of --hierarchy {hierarchy}."
-            )
+        built = Hierarchy(work, self.settings, items)
+        built.build(*self._read("hierarchy", hierarchy, "category"), source.item)
+        self.notes += built.notes
         self._check_headers(items)
-        work.drop("source_items", "hierarchy")
-        return evolve(source, lineage=lineage, roll_up=roll_up)
+        work.drop("source_items")
+        return evolve(source, lineage=work.tables["lineage"], roll_up=built.roll_up)
 
-    def name_items(self, source: Source) -> Sequence[str]:
-        """Label the counted items, and give the identities of those to exclude."""
+    def name_items(self, source: Source) -> tuple[list[str], Sides[Names]]:
+        """Label the counted items. Give the identities of those to exclude, and of those on the wanted sides."""
         work, labels = self.work, self.settings.labels
         tables: dict[str, str] = {name: work.tables[name] for name in ("items", "spellings") if name in work.tables}
         items = Items(work.engine, tables, source.ignores or ())
         self._check_headers(items)
-        by_value = items.match(self.settings.exclude) if labels and source.lineage else {}
+        by_value = items.find(self.settings.exclude) if labels and source.lineage else None
         if labels:
             query = work.render("query/all", table=work.tables["labels"])
             matched = items.matched(query, work.engine.columns(query)[0])
@@ -96,15 +90,31 @@ class SideTables:
                 raise SqlminerError(
                     f"No item of the source is in {self._code_column!r}, the column of codes in --labels {labels}."
                 )
-        excluded = items.match(self.settings.exclude)
-        for name in self.settings.exclude:
-            if name not in excluded:
-                if near := did_you_mean(name, items.names()):
+        excluded = self._excluded(items, by_value)
+        return sorted(excluded), self._sides(items, excluded)
+
+    def _excluded(self, items: Items, by_value: dict[str, list[str]] | None) -> set[str]:
+        """A hierarchy is applied before the labels are known. `by_value` is what it took the patterns for."""
+        found = items.find(self.settings.exclude)
+        for name, identities in found.items():
+            if not identities:
+                if (near := items.hint(name)) or "*" in name:
                     raise SqlminerError(f"There is no item {name!r} to --exclude.{near}")
                 self.notes.append(f"There was no item {name!r} to --exclude.")
-            elif labels and source.lineage and name not in by_value:
-                raise UsageError(f"With --hierarchy, --exclude takes a code. For {name!r}, give {excluded[name]!r}.")
-        return sorted(set(excluded.values()))
+            elif by_value is not None and by_value[name] != identities:
+                codes = listed(list(map(repr, identities)))
+                raise UsageError(f"With --hierarchy, --exclude takes a code. For {name!r}, give {codes}.")
+        return {identity for identities in found.values() for identity in identities}
+
+    def _sides(self, items: Items, excluded: set[str]) -> Sides[Names]:
+        typed = self.settings.sides
+        found = items.find(texts(pattern for patterns in typed.sets for pattern in patterns))
+        for pattern, identities in found.items():
+            if not identities:
+                raise SqlminerError(f"There is no item {pattern!r}.{items.hint(pattern)}")
+            if excluded.issuperset(identities):
+                raise UsageError(f"--exclude leaves out {pattern!r}, so no rule could have it.")
+        return typed.map(lambda patterns: tuple(sorted({each for one in patterns for each in found[one]} - excluded)))
 
     def _check_headers(self, items: Items) -> None:
         """A file with no header would lose its first item."""

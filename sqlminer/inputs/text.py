@@ -104,6 +104,16 @@ class Text:
             )
         return evolve(reading, tid=(key,))
 
+    def table(self) -> str:
+        """The rows with their columns typed, for a query to read."""
+        sample, plan = self._sample(), Plan("long", tid=(), items=())
+        raw = self._records(keep_blank_rows=False)
+        if self.header:
+            raw = self.engine.render(
+                "load/tidy", relation=raw, columns=sample.columns, types={}, filled=(), header=self.names
+            )
+        return rows_of(self.engine, tidy(self.engine, raw, sample, plan, Reading(), sample.columns)[0])
+
     def lookup(self) -> str:
         columns = [Column(name, "VARCHAR") for name in self.names]
         raw = self._records(keep_blank_rows=False)
@@ -166,7 +176,7 @@ class Text:
 
     def _baskets(self, sample: Sample, plan: Plan, details: list[str]) -> Transactions:
         """Rows of any length, whose item cells are read as one array."""
-        columns = [column for column in sample.columns if self.reading.where or column.name not in plan.items]
+        columns = [column for column in sample.columns if self.reading.expressions or column.name not in plan.items]
         columns.append(Column(_BASKET, "VARCHAR[]"))
         if direct := self._direct():
             gap = re.escape(str(direct["delimiter"]))

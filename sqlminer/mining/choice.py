@@ -39,13 +39,13 @@ def choose(work: Workspace, task: Task, plan: Plan, segments: Sequence[Segment])
         improve(task, lambda search: search.at_most(_ITEMSETS))
     improve(task, lambda search: search.at_most(_ITEMSETS_IF_NEED_BE))
     # A kit of m items that always go together has 2^m itemsets at one count, but few pairs.
-    only_pairs = improve(task.up_to(2), lambda search: search.top(_ITEMSETS))
+    only_pairs = improve(task.shortest(), lambda search: search.top(_ITEMSETS))
     return _counts(chosen), only_pairs
 
 
 def best_pair(work: Workspace, task: Task, plan: Plan, segments: Sequence[Segment]) -> int | None:
-    """The count of the most frequent pair in any segment, if any two items ever meet."""
-    found = Search(work, task.up_to(2), plan, {segment.id: 1 for segment in segments if segment.transactions}).top(1)
+    """The count of the most frequent pair, or wanted itemset, in any segment, if there is one at all."""
+    found = Search(work, task.shortest(), plan, {segment.id: 1 for segment in segments if segment.transactions}).top(1)
     return max((each.min_count for each in found.values() if each.gives), default=None)
 
 

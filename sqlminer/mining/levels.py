@@ -30,11 +30,15 @@ class Levels:
         self._joined = 0
         self._started = perf_counter()
 
-    def goes_on(self, k: int, counting: Counting) -> bool:
+    def _figures(self, k: int, counting: Counting) -> tuple[int, int, int]:
         [(candidates, frequent, next_joined, self.needs_covers)] = self.work.ask(
             "plan/figures", source=self.task.source, counting=counting, k=k
         )
         self.work.drop(f"candidates_{k}")
+        return candidates, frequent, next_joined
+
+    def goes_on(self, k: int, counting: Counting) -> bool:
+        candidates, frequent, next_joined = self._figures(k, counting)
         total = frequent + sum(level.frequent for level in self.done)
         self._check(total, f"Levels 1 to {k} have {total:,} itemsets", k)
         joined, self._joined = self._joined or candidates, next_joined
@@ -110,3 +114,20 @@ class Levels:
         raise LimitError(
             f"{what}, over the limit of {self.max_rows:,} rows. {advice[0].upper()}{advice[1:]}, or raise --max-rows."
         )
+
+
+class Recount(Levels):
+    """Guides the level loop over the itemsets in the table `given`. They are within the size limit already."""
+
+    def __init__(self, work: Workspace, task: Task, plan: Plan) -> None:
+        super().__init__(work, task, plan, min_count=1)
+        self._given = dict(work.ask("plan/given_lengths"))
+        self._joined = self._given.get(2, 0)
+
+    def goes_on(self, k: int, counting: Counting) -> bool:
+        _, occurring, next_joined = self._figures(k, counting)
+        self.done.append(Level(k, 0, 0, 0, occurring, 0))
+        return bool(next_joined) and k + 1 in self._given
+
+    def check_pairs(self) -> None:
+        pass

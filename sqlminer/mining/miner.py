@@ -1,7 +1,7 @@
 """Takes the steps of one run, from (tid, item) rows to working tables of itemsets and rules, and guides them."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from time import perf_counter
@@ -10,14 +10,16 @@ from attrs import evolve
 
 from sqlminer.engines.workspace import Workspace
 from sqlminer.mining.choice import best_pair, choose
-from sqlminer.mining.levels import Levels
+from sqlminer.mining.levels import Levels, Recount
 from sqlminer.mining.search import Search, beside, set_min_counts
 from sqlminer.mining.steps import Step, Task, all_steps, take
 from sqlminer.model.errors import LimitError, SqlminerError
 from sqlminer.model.level import Level
 from sqlminer.model.plan import Plan
+from sqlminer.model.record import BasketSizes
 from sqlminer.model.rule_shapes import possible_rules, rule_shape, too_many_rules
 from sqlminer.model.segment import Segment
+from sqlminer.model.sides import Names, Sides
 from sqlminer.model.source import Source
 
 log = logging.getLogger("sqlminer")
@@ -29,15 +31,16 @@ class Miner:
         work: Workspace,
         task: Task,
         plan: Plan,
-        name_items: Callable[[], Sequence[str]],
+        name_items: Callable[[], tuple[list[str], Sides[Names]]],
         progress: Callable[[Level], object] | None,
     ) -> None:
-        """`name_items` labels the counted items, and gives those to exclude."""
+        """`name_items` labels the counted items, and gives those to exclude and those of the sides."""
         self.work, self.task, self.plan, self._name_items, self._progress = work, task, plan, name_items, progress
         self.levels: list[Level] = []
         self.rhs_depth = 0
         """How many of the tables rules_1, rules_2 … are to be stored."""
         self.notes: list[str] = []
+        self.basket_sizes: BasketSizes | None = None
         self._segments: list[Segment] = []
         self._rules = 0
         self._started = perf_counter()
@@ -48,7 +51,8 @@ class Miner:
             reading.enter_context(snapshot)
             for step in all_steps(self.task, self):
                 take(self.work, step)
-                if isinstance(step, Step) and step.table == "baskets":
+                is_last_read = not self.task.sides or "given" in self.work.tables
+                if isinstance(step, Step) and step.table == "baskets" and is_last_read:
                     reading.close()
         if any(segment.min_count for segment in self._segments):
             self._suggest_threshold()
@@ -60,14 +64,22 @@ class Miner:
         self._segments = [Segment(*row) for row in rows]
         if not any(segment.transactions for segment in self._segments):
             raise SqlminerError("The source has no transactions. Check --table, --tid and --where.")
+        self.basket_sizes = BasketSizes(*map(int, self.work.ask("plan/basket_sizes")[0]))
         return evolve(
             source,
             skip_rows_without_tid=any(segment.rows_without_tid for segment in self._segments),
             hashes_tids=source.hashes_tids and not self.work.ask("plan/hash_clashes"),
         )
 
+    def name_items(self, task: Task) -> Task:
+        excluded, sides = self._name_items()
+        return replace(task, excluded=excluded, sides=sides)
+
+    def recount(self, task: Task) -> Recount:
+        return Recount(self.work, task, self.plan)
+
     def settle(self, task: Task) -> tuple[Task, Levels]:
-        self.task = replace(task, excluded=self._name_items())
+        self.task = task
         counts = {segment.id: segment.min_count for segment in self._segments if segment.min_count}
         if counts and (task.settings.top_k or not task.settings.has_threshold):
             counts = self._search(counts)
@@ -79,9 +91,9 @@ class Miner:
             return {segment: each.min_count for segment, each in found.items()}
         counts, only_pairs = choose(self.work, self.task, self.plan, self._segments)
         if only_pairs:
-            self.task = self.task.up_to(2)
+            self.task = self.task.shortest()
             self.notes.append(
-                "So many items always go together that sqlminer chose --max-length 2. "
+                f"So many items always go together that sqlminer chose --max-length {self.task.settings.max_length}. "
                 "For longer itemsets, give a threshold and a --max-length, or --exclude all but one of those items."
             )
         set_min_counts(self.work, self.task, counts)
@@ -113,22 +125,32 @@ class Miner:
     def _suggest_threshold(self) -> None:
         """Note what would give something, if this run gave next to nothing."""
         has_items, has_pairs = (len(self.levels) >= k and self.levels[k - 1].frequent for k in (1, 2))
+        if self.task.sides:
+            has_pairs = bool(
+                self.work.ask("query/any_rule_itemset", run={"tables": self.work.tables, "targeted": True})
+            )
+            best, found = (
+                "most frequent one",
+                f"No itemset that could give a rule with {self.task.settings.side_flags} is frequent",
+            )
+            none = "No transaction holds one, so no threshold would help."
+        else:
+            best = "most frequent pair"
+            found = "No two items are frequent together, so there are no rules" if has_items else "Nothing is frequent"
+            none = "No transaction holds two items, so no threshold would help. Check that --tid names the orders."
         if has_pairs or (has_items and self.task.settings.max_length == 1):
             return
-        found = "No two items are frequent together, so there are no rules" if has_items else "Nothing is frequent"
         try:
             count = self._best_pair()
         except LimitError:
             fix = "Try a lower threshold."
         else:
             instead = " in place of --min-support" if self.task.settings.min_support else ""
-            fix = (
-                f"The most frequent pair would appear at --min-count {count}{instead}."
-                if count
-                else "No transaction holds two items, so no threshold would help. Check that --tid names the orders."
-            )
+            longest, needed = self.task.settings.max_length, self.task.shortest().settings.max_length or 2
+            longer = f" and --max-length {needed}" if longest and 1 < longest < needed else ""
+            fix = f"The {best} would appear at --min-count {count}{instead}{longer}." if count else none
         self.notes.append(f"{found}. {fix}")
 
     def _best_pair(self) -> int | None:
-        with beside(self.work, self.task) as trial:
+        with beside(self.work) as trial:
             return best_pair(trial, self.task, self.plan, self._segments)

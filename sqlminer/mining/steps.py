@@ -14,6 +14,7 @@ from sqlminer.engines.workspace import Workspace
 from sqlminer.model.plan import Counting
 from sqlminer.model.rule_shapes import rule_shape
 from sqlminer.model.settings import HANDFUL, Settings
+from sqlminer.model.sides import Names, Sides
 from sqlminer.model.source import Source
 
 
@@ -39,12 +40,28 @@ class Task:
     source: Source
     settings: Settings
     excluded: Sequence[str]
+    sides: Sides[Names]
+    """Like `excluded`, they are as typed until a live run has found the identities."""
 
-    def up_to(self, max_length: int) -> Self:
-        return replace(self, settings=evolve(self.settings, max_length=max_length))
+    @property
+    def wanted(self) -> list[int]:
+        """The numbers in the table `matches` of the sets of which a wanted itemset has an item."""
+        return list(range(len(self.sides.sets)))
+
+    @property
+    def certain(self) -> list[int]:
+        """Those that are a single item, which every holder therefore has."""
+        return [number for number, names in enumerate(self.sides.sets) if len(names) == 1 and "*" not in names[0]]
+
+    def shortest(self) -> Self:
+        """The task of finding only pairs, or as few more items as the sides need."""
+        length = max(2, sum(max(1, len(side.needs)) for side in (self.sides.lhs, self.sides.rhs)))
+        return replace(self, settings=evolve(self.settings, max_length=length))
 
 
 class LevelGuide(Protocol):
+    work: Workspace
+
     @property
     def head(self) -> int:
         """How many of the most frequent items a basket holds as a mask."""
@@ -73,11 +90,19 @@ class LevelGuide(Protocol):
 
 
 class Guide(Protocol):
+    work: Workspace
+
     def how_to_read(self, source: Source) -> Source:
         """The transactions are counted. Must rows with no tid be skipped, and can a hash stand for a tid?"""
 
+    def name_items(self, task: Task) -> Task:
+        """The items are counted. Find those that the flags name."""
+
     def settle(self, task: Task) -> tuple[Task, LevelGuide]:
-        """The items are counted. Settle which to exclude, and the thresholds."""
+        """The rows to mine are known. Settle the thresholds."""
+
+    def recount(self, task: Task) -> LevelGuide:
+        """The table `given` has itemsets to count in the task's source."""
 
     def rule_limit(self, r: int) -> int | None:
         """The most rules with r items on the rhs that are worth making."""
@@ -89,16 +114,49 @@ def all_steps(task: Task, guide: Guide) -> Iterator[Step | Drop]:
     yield count_transactions(task.source, task.settings)
     task = replace(task, source=guide.how_to_read(task.source))
     yield count_items(task.source)
+    task = whole = guide.name_items(task)
+    if task.sides:
+        task = yield from _holders(task, guide.work)
     task, level_guide = guide.settle(task)
     depth = yield from level_steps(task, level_guide)
     yield Step("itemsets", "mine/itemsets", {"depth": depth}, about="All levels in one table.")
-    yield Drop([f"level_{k}" for k in range(2, depth + 1)])
+    yield _drop_levels(depth)
+    if task.sides:
+        yield from _other_transactions(whole, guide)
     if task.settings.rules:
-        yield from _rule_steps(task.settings, depth, guide)
+        yield from _rule_steps(task, depth, guide)
+
+
+def _holders(task: Task, work: Workspace) -> Generator[Step, None, Task]:
+    """Mining for a target starts with just the transactions that could hold a wanted rule. Returns their task."""
+    arguments = {"source": task.source, "sets": task.sides.sets}
+    yield Step("matches", "mine/targets/matches", arguments, 1, "Mine only the transactions that have the target.")
+    yield Step("holders", "mine/targets/holders", arguments, 1)
+    yield Step("holders_rows", "mine/targets/rows", arguments | {"others": False}, 1)
+    source = evolve(task.source, sql=work.render("query/all", table=work.tables["holders_rows"]))
+    yield Step("items", "mine/targets/items", {"source": source, "sides": task.sides.numbered()}, 1)
+    return replace(task, source=source)
+
+
+def _other_transactions(task: Task, guide: Guide) -> Iterator[Step | Drop]:
+    """A confidence needs the whole count of each side, so the level loop counts those in the other transactions."""
+    about = "Count the sides of the wanted rules in the other transactions too."
+    yield Step("given", "mine/targets/given", {"sets": task.wanted}, about=about)
+    source = evolve(task.source, sql=guide.work.render("mine/targets/rows", source=task.source, others=True))
+    level_guide = guide.recount(replace(task, source=source))
+    yield Step("codes", "mine/targets/codes", {"source": source, "head": level_guide.head}, 1)
+    depth = yield from _levels(source, level_guide, "mine/given/candidates")
+    yield Step("itemsets", "mine/targets/itemsets", {"depth": depth})
+    yield Drop(["given"])
+    yield _drop_levels(depth)
+
+
+def _drop_levels(depth: int) -> Drop:
+    return Drop([f"level_{k}" for k in range(1, depth + 1)])
 
 
 def count_transactions(source: Source, settings: Settings) -> Step:
-    arguments = {"source": source, "settings": settings, "handful": HANDFUL}
+    arguments = {"source": evolve(source, lineage=None), "settings": settings, "handful": HANDFUL}
     return Step("segments", "mine/segments", arguments, 1, "Count the transactions, and work out the minimum count.")
 
 
@@ -108,37 +166,49 @@ def count_items(source: Source) -> Step:
 
 
 def level_steps(task: Task, guide: LevelGuide) -> Generator[Step | Drop, None, int]:
-    """The level loop: join, prune, count. Returns the number of levels."""
-    yield from _first_level(task, guide)
+    """From the counted items to a table a level. Returns the number of levels."""
+    arguments = {"source": task.source, "head": guide.head, "order": task.settings.order, "exclude": task.excluded}
+    yield Step("codes", "mine/codes", arguments, 1)
+    several = [number for number in task.wanted if number not in task.certain]
+    return (yield from _levels(task.source, guide, "mine/candidates", several))
+
+
+def _levels(
+    source: Source, guide: LevelGuide, candidates: str, target_sets: Sequence[int] = ()
+) -> Generator[Step | Drop, None, int]:
+    """The level loop: join, prune, count. `candidates` is the template of the first two."""
+    yield from _first_level(source, guide)
     k, counting = 1, Counting()
     while guide.goes_on(k, counting):
         k += 1
         if k == 2:
             counting = guide.counting()
             if guide.head and counting.pairs != "masks":
-                yield _unmasked(task.source, counting, k)
-            if counting.pairs != "covers":
-                counting = yield from _occurring_pairs(task.source, counting, guide)
-                continue
-        arguments = {"source": task.source, "counting": counting, "k": k}
-        if k > 2 and not guide.needs_covers:
-            yield Step(f"level_{k}", "mine/candidates", arguments | {"inferred": True}, k)
-            continue
-        about = f"Level {k}: join and prune; make bitmaps of the parents' transactions; count the bits they share."
-        yield Step(f"candidates_{k}", "mine/candidates", arguments | {"inferred": False}, k, about)
-        yield from _parents_covers(task.source, k, counting, guide)
-        yield Step(f"level_{k}", "mine/count_covers", arguments, k)
-    yield Drop([*_made_for_pairs(counting), *(f"covers_{j}" for j in range(1, k))])
+                yield _unmasked(source, counting, k)
+        arguments = {"source": source, "counting": counting, "k": k}
+        if k == 2 and counting.pairs != "covers":
+            counting = yield from _occurring_pairs(source, counting, guide)
+        elif k > 2 and not guide.needs_covers:
+            yield Step(f"level_{k}", candidates, arguments | {"inferred": True}, k)
+        else:
+            about = f"Level {k}: join and prune; make bitmaps of the parents' transactions; count the bits they share."
+            yield Step(f"candidates_{k}", candidates, arguments | {"inferred": False}, k, about)
+            yield from _parents_covers(source, k, counting, guide)
+            yield Step(f"level_{k}", "mine/count_covers", arguments, k)
+        if target_sets:
+            yield Step(f"level_{k}", "mine/targets/promising", {"k": k, "sets": target_sets}, k)
+    yield Drop(
+        [*_made_for_pairs(counting), *(f"{kind}_{j}" for kind in ("covers", "candidates") for j in range(k + 1))]
+    )
     return k
 
 
-def _first_level(task: Task, guide: LevelGuide) -> Iterator[Step]:
-    arguments = {"source": task.source, "head": guide.head}
-    yield Step("codes", "mine/codes", arguments | {"order": task.settings.order, "exclude": task.excluded}, 1)
+def _first_level(source: Source, guide: LevelGuide) -> Iterator[Step]:
+    arguments = {"source": source, "head": guide.head}
     yield Step("baskets", "mine/baskets", arguments, 1)
     arguments = arguments | {"had_repeats": guide.had_repeats()}
     yield Step("level_1", "mine/level_1", arguments, 1, "Level 1: the frequent items.")
-    if task.source.has_categories:
+    if source.has_categories and "ancestor_pairs" not in guide.work.tables:
         yield Step("ancestor_pairs", "mine/ancestor_pairs", level=1)
 
 
@@ -209,13 +279,16 @@ def _made_for_pairs(counting: Counting) -> list[str]:
     return ["baskets", "buckets", "tail_pairs", *_parts("transposed", counting.mask_cuts)]
 
 
-def _rule_steps(settings: Settings, depth: int, guide: Guide) -> Iterator[Step]:
+def _rule_steps(task: Task, depth: int, guide: Guide) -> Iterator[Step]:
     """The rule loop: grow the rhs an item at a time, until no rule is confident enough."""
-    longest, rhs_depth = rule_shape(depth, settings)
+    longest, rhs_depth = rule_shape(depth, task.settings)
+    if any(task.sides.sets.index(names) in task.certain for names in task.sides.rhs.only):
+        rhs_depth = 1
+    shared = {"confidence": task.settings.min_confidence, "longest": longest, "sides": task.sides.numbered()}
     about = "Rules: move one item at a time to the rhs, and keep what is confident."
     for r in range(1, rhs_depth + 1):
-        arguments = {"r": r, "confidence": settings.min_confidence, "longest": longest, "limit": guide.rule_limit(r)}
-        yield Step(f"rules_{r}", "mine/rules", arguments, about=about * (r == 1))
+        arguments = {"r": r, "is_last": r == rhs_depth, "start": task.sides and "wanted", "limit": guide.rule_limit(r)}
+        yield Step(f"rules_{r}", "mine/rules", shared | arguments, about=about * (r == 1))
         if not guide.rules_go_on(r):
             break
 
@@ -234,12 +307,14 @@ def tables_to_store(work: Workspace, task: Task, rhs_depth: int, figures: str) -
         "itemsets": True,
         "spellings": source.spellings,
         "lineage": source.lineage,
+        "categories": source.lineage,
         "ancestor_pairs": source.has_categories,
     }
     queries = {name: work.render("query/all", table=work.tables[name]) for name, made in unchanged.items() if made}
     queries["segments"] = work.render("store/segments", segmented=bool(source.by))
-    queries["items"] = work.render("store/items")
+    queries["items"] = work.render("store/items", targeted=bool(task.sides))
     queries["levels"] = work.render("store/levels", figures=figures)
     if rhs_depth:
-        queries["rules"] = work.render("store/rules", rhs_depth=rhs_depth, lengths=task.settings)
+        sides = task.sides.numbered()
+        queries["rules"] = work.render("store/rules", rhs_depth=rhs_depth, lengths=task.settings, sides=sides)
     return queries

@@ -1,5 +1,6 @@
 """What the user says about a source. What is left out is inferred."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal, get_args
 
@@ -10,6 +11,8 @@ from sqlminer.model.errors import UsageError
 from sqlminer.model.options import Heading, Options
 
 Layout = Literal["long", "baskets", "list", "onehot", "table"]
+SEGMENT_COLUMN = "sqlminer_segment"
+"""Holds the value of a --by that is an expression."""
 _read, _format = Heading.READ.flag, Heading.FORMAT.flag
 
 
@@ -24,7 +27,9 @@ def _names(names: Iterable[object] | None) -> tuple[object, ...] | None:
 @frozen(slots=False, kw_only=True)
 class Columns(Options):
     table: str | None = field(default=None, metadata=_read("The table or view to read.", "NAME"))
-    query: str | None = field(default=None, metadata=_read("A SELECT to read instead of a table.", "SQL"))
+    query: str | None = field(
+        default=None, metadata=_read("A SELECT to read instead of a table. A file is the table source.", "SQL")
+    )
     tid: tuple[str, ...] = field(
         default=(),
         converter=texts,
@@ -44,14 +49,28 @@ class Selection(Options):
 
     where: str | None = field(default=None, metadata=_read("Read only the rows that meet this condition.", "SQL"))
     by: str | None = field(
-        default=None, metadata=_read("Mine each value of this column apart, against its own n.", "COL")
+        default=None,
+        metadata=_read("Mine each value of this column or expression apart, against its own n.", "COL|EXPR"),
     )
     keep_returns: bool = field(default=False, metadata=_read("Mine the lines with a quantity of zero or less too."))
 
     def check(self) -> None:
         super().check()
         if not isinstance(self.by, str | None):
-            raise UsageError("--by takes one column. To split by several, join them into one with --query.")
+            raise UsageError(
+                "--by takes one column or expression. To split by several, join them: \"store || ' ' || till\"."
+            )
+
+    def by_expression(self, columns: Iterable[str] = ()) -> str | None:
+        """`by`, if it has a call or an operator, and is not the name of one of the `columns`."""
+        by = self.by or ""
+        is_sql = re.search(r"""\w\(|::|\|\||[<>=%*/+"`]| - |(?i:^\s*case\s| (is|in|i?like|between) )""", by)
+        return by if is_sql and by.casefold() not in map(str.casefold, columns) else None
+
+    @property
+    def expressions(self) -> str:
+        """The SQL that reads the source's columns."""
+        return " ".join(filter(None, (self.where, self.by_expression())))
 
 
 @frozen(slots=False, kw_only=True)

@@ -11,6 +11,18 @@ from sqlminer.model.source import Source
 
 
 @frozen
+class BasketSizes:
+    """A transaction's size is its number of lines with an item."""
+
+    lines: int
+    largest: int
+    up_to_1: int
+    """How many transactions have at most this size."""
+    up_to_5: int
+    up_to_20: int
+
+
+@frozen
 class Details:
     source: Source
     """How to read the rows again. Its `sql` is empty if they are stored with the run."""
@@ -28,6 +40,8 @@ class Details:
     """Whether rows may have come from further files, as through a pipe."""
     how: str = "long"
     notes: Sequence[str] = ()
+    basket_sizes: BasketSizes | None = None
+    """A script does not note them."""
     stored_as: Mapping[str, str] | None = None
     """The names that an earlier format gave to some of the tables."""
 
@@ -38,6 +52,8 @@ class RunTables(NamedTuple):
     tables: Mapping[str, str]
     segmented: bool
     labelled: bool
+    targeted: bool
+    """Whether it was mined for some sides only. Its itemsets then say which of them are `wanted`."""
     depth: int
 
 
@@ -55,7 +71,8 @@ class Record:
 
     def tables(self, qualify: Callable[[str], str]) -> RunTables:
         tables = {table: qualify(self.table_name(table)) for table in self.details.tables}
-        return RunTables(tables, bool(self.details.source.by), bool(self.settings.labels), self.details.depth)
+        settings, details = self.settings, self.details
+        return RunTables(tables, bool(details.source.by), bool(settings.labels), bool(settings.sides), details.depth)
 
 
 class Replaced(NamedTuple):

@@ -8,11 +8,12 @@ from typing import Self
 
 from attrs import evolve, field, frozen
 
-from sqlminer.model.arguments import Number, expanded, item_names, one_of, proportion
+from sqlminer.model.arguments import Number, expanded, item_names, one_of, proportion, texts
 from sqlminer.model.errors import UsageError
 from sqlminer.model.options import Heading, Options
 from sqlminer.model.reading import LetterCase, Selection
 from sqlminer.model.secrets import redacted
+from sqlminer.model.sides import SidePatterns, patterns
 
 DEFAULT_SCHEMA = "sqlminer"
 DEFAULT_MAX_ROWS = 20_000_000
@@ -73,7 +74,7 @@ class _Thresholds(Options):
 
 
 @frozen(slots=False, kw_only=True)
-class PlainSettings(SideLengths, _Thresholds, Selection):
+class PlainSettings(SideLengths, SidePatterns, _Thresholds, Selection):
     """The settings that a script takes too, since they need no look at the data. A new one belongs here if it can."""
 
     max_length: int | None = field(default=None, metadata=_find("Stop at itemsets of this many items.", "K", least=1))
@@ -81,7 +82,7 @@ class PlainSettings(SideLengths, _Thresholds, Selection):
     exclude: tuple[str, ...] = field(
         default=(),
         converter=item_names,
-        metadata=_items("Leave this item out. Its transactions still count. Repeatable.", "ITEM", repeats=True),
+        metadata=patterns("Leave this item out. Its transactions still count.", Heading.ITEMS),
     )
     order: str = field(
         default="frequency",
@@ -109,6 +110,11 @@ class Settings(LetterCase, PlainSettings):
         converter=_side_table,
         metadata=_items("Each item, then its categories: mine across them.", "FILE|TABLE"),
     )
+    hierarchy_column: tuple[str, ...] = field(
+        default=(),
+        converter=texts,
+        metadata=_items("Use only this column of the hierarchy. Repeatable.", "COL", repeats=True),
+    )
     roll_up: str | None = field(default=None, metadata=_items("Mine only this column of the hierarchy.", "COL"))
     labels: str | InMemory | None = field(
         default=None, converter=_side_table, metadata=_items("Names to show for item codes.", "COL|FILE|TABLE")
@@ -119,8 +125,9 @@ class Settings(LetterCase, PlainSettings):
 
     def check(self) -> None:
         super().check()
-        if self.roll_up and not self.hierarchy:
-            raise UsageError("--roll-up names a column of --hierarchy, so give that too.")
+        if (self.roll_up or self.hierarchy_column) and not self.hierarchy:
+            flag = "--roll-up" if self.roll_up else "--hierarchy-column"
+            raise UsageError(f"{flag} names a column of --hierarchy, so give that too.")
         if self.label_column and not self.labels:
             raise UsageError("--label-column names a column of --labels, so give that too.")
 

@@ -1,6 +1,7 @@
 """Text for people, in which a user's own words stay text."""
 
 import re
+from collections.abc import Sequence
 
 # Control characters, and those that reorder text or break a line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -12,3 +13,19 @@ def printable(text: str, keep: str = "") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """Two digits, but never 100% for less than all."""
+    if 0.99 < share < 1:
+        return "over 99%"
+    return f"{float(f'{share * 100:.2g}'):g}%"
+
+
+def times(lift: float) -> str:
+    return f"{lift:,.{0 if lift >= 10 else 1 if lift >= 1.5 else 2 if lift >= 1.005 else 4}f}"
+
+
+def joined(names: Sequence[object]) -> str:
+    """As in a sentence: a, b and c."""
+    return " and ".join(filter(None, (", ".join(map(str, names[:-1])), str(names[-1]))))

@@ -73,4 +73,6 @@ def write(result: Rows, target: str | PathLike[str] | BinaryIO, format: str | No
             interchange.write(result, draft, format)
         else:
             with result.in_duckdb() as (engine, sql):
-                engine.ask("query/export", query=sql, columns=engine.columns(sql), path=draft, format=format)
+                [(result.written,)] = engine.ask(
+                    "query/export", query=sql, columns=engine.columns(sql), path=draft, format=format
+                )

@@ -1,10 +1,12 @@
 """What a question gives: rows that also print, convert and write themselves."""
 
 from collections.abc import Callable
+from html import escape
 from os import PathLike
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 from sqlminer.model.errors import SqlminerError
+from sqlminer.model.text import printable
 from sqlminer.output import display, export
 from sqlminer.output.rows import Rows
 
@@ -38,7 +40,7 @@ class Result(Rows):
         export.write(self, target, format)
 
     def __repr__(self) -> str:
-        return display.text(self)
+        return "\n".join([display.text(self), *filter(None, [self.why_empty and printable(self.why_empty)])])
 
     def _repr_html_(self) -> str:
-        return display.html(self)
+        return display.html(self) + (f"<p>{escape(self.why_empty)}</p>" if self.why_empty else "")

@@ -39,10 +39,23 @@ class Rows:
         whole(0, limit=limit)
         self.answer, self.limit, self.run = answer, limit, run
         self.engine, self.query, self.order, self.noun = answer.engine, answer.query, answer.order, answer.noun
-        self.notes = answer.notes
         self._scope = run.reading if run and run.engine is self.engine else self.engine.session
-        self._rows: list[Row] | None = None if answer.rows is None else list(map(self._row, answer.rows))
+        self._rows: list[Row] | None = None
         self._total: int | None = None
+        self.written: int | None = None
+        """How many rows the last export had."""
+
+    @property
+    def notes(self) -> list[str]:
+        """How the question was taken; and if there are no rows, why not, and what would give some."""
+        return [*self.answer.notes, *filter(None, [self.why_empty])]
+
+    @cached_property
+    def why_empty(self) -> str | None:
+        if not self.answer.why_empty or self._rows or self.written or self.limit == 0 or self.total:
+            return None
+        with self._scope():
+            return self.answer.why_empty()
 
     @property
     def sql(self) -> str:

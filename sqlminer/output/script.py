@@ -41,14 +41,22 @@ class _Unseen:
     def how_to_read(self, source: Source) -> Source:
         return evolve(source, skip_rows_without_tid=True)
 
+    def name_items(self, task: Task) -> Task:
+        if patterns := [(pattern,) for names in task.sides.sets for pattern in names]:
+            self.work.engine.run(self.work.render("script/matched", source=task.source, patterns=patterns))
+        return task
+
     def settle(self, task: Task) -> tuple[Task, LevelGuide]:
         return task, self
+
+    def recount(self, task: Task) -> LevelGuide:
+        return self
 
     def had_repeats(self) -> bool:
         return True
 
     def goes_on(self, k: int, counting: Counting) -> bool:
-        if k == self.depth:
+        if k == self.depth and "figures" not in self.work.tables:
             self.work.build("figures", "script/figures", source=self.source, counting=counting, depth=k)
         return k < self.depth
 
@@ -91,7 +99,7 @@ def script(request: ScriptRequest) -> str:
     keeps_rows = redacted(found.sql) != found.sql
     copy = work.create("transactions", found.sql if keeps_rows else narrowed(recorder, found))
     source = Source(work.render("query/all", table=copy), found.tid, found.item, found.by, text_tid=found.tid)
-    task, guide = Task(source, settings, settings.exclude), _Unseen(work, source, request.max_length)
+    task, guide = Task(source, settings, settings.exclude, settings.sides), _Unseen(work, source, request.max_length)
     for step in all_steps(task, guide):
         if isinstance(step, Step) and step.about:
             recorder.comment(step.about)

@@ -1,22 +1,32 @@
 """A run in words."""
 
-from math import floor
+from itertools import pairwise
 
 from sqlminer.engines.duckdb import MemoryEngine
 from sqlminer.model.arguments import decimal_text
+from sqlminer.model.questions import RuleQuestion
 from sqlminer.model.record import Replaced
 from sqlminer.model.settings import HANDFUL
-from sqlminer.model.text import counted, printable
+from sqlminer.model.text import counted, percent, printable
 from sqlminer.output import display
+from sqlminer.queries.rules import rules
 from sqlminer.queries.stored import StoredRun
 
 _SEGMENTS_LISTED = 40
+_ITEMS_LISTED = 5
 
 
 def describe(run: StoredRun, replaced: Replaced | None) -> str:
     totals = run.totals
     size = f"{counted(totals.transactions, 'transaction')}, {counted(totals.items, 'item')}"
-    lines = [f"{run.record.source} ({run.record.details.how}): {size}", _threshold(run), _copy(run)]
+    lines = [
+        f"{run.record.source} ({run.record.details.how}): {size}",
+        _basket_sizes(run),
+        _commonest(run),
+        _threshold(run),
+        _target(run),
+        _copy(run),
+    ]
     if replaced:
         lines.append(
             f"Replaced the run {run.record.name} of {replaced.time:%Y-%m-%d %H:%M} UTC, which had "
@@ -29,6 +39,30 @@ def describe(run: StoredRun, replaced: Replaced | None) -> str:
     if totals.rules is not None:
         found += f", {counted(totals.rules, 'rule')} at confidence {decimal_text(run.settings.min_confidence)}"
     return "\n".join([*map(printable, filter(None, lines)), "", levels, "", found])
+
+
+def _basket_sizes(run: StoredRun) -> str:
+    sizes, n = run.record.details.basket_sizes, run.totals.transactions
+    if not sizes:
+        return ""
+    at_most = (0, sizes.up_to_1, sizes.up_to_5, sizes.up_to_20, n)
+    bands = zip(("0-1", "2-5", "6-20", "more"), pairwise(at_most), strict=True)
+    shares = [f"{name}: {percent((high - low) / n)}" for name, (low, high) in bands if high > low]
+    return f"Basket sizes: {sizes.lines / n:,.1f} on average, {sizes.largest:,} at most ({', '.join(shares)})"
+
+
+def _commonest(run: StoredRun) -> str:
+    largest = max(run.segments, key=lambda segment: segment.transactions)
+    rows = run.ask("query/commonest", segment_id=largest.id, most=_ITEMS_LISTED)
+    among = " of the items counted" * run.targeted + f" in segment {largest.name or '(blank)'}" * run.segmented
+    shares = ", ".join(f"{item} ({percent(count / largest.transactions)})" for item, count in rows)
+    return shares and f"Most frequent{among}: {shares}"
+
+
+def _target(run: StoredRun) -> str:
+    if not run.targeted:
+        return ""
+    return f"Mined for {run.settings.side_flags}: the levels hold only what such rules are made of."
 
 
 def _copy(run: StoredRun) -> str:
@@ -44,7 +78,7 @@ def _threshold(run: StoredRun) -> str:
         return ""
     if run.segmented:
         span = f"{counts[0]:,}" + (f" to {counts[-1]:,}" if counts[-1] != counts[0] else "")
-        return f"{counted(len(mined), 'segment')} by {run.source.by}; minimum count {span}"
+        return f"{counted(len(mined), 'segment')} by {run.by}; minimum count {span}"
     return f"Minimum count {counts[0]:,} (support {counts[0] / mined[0].transactions * 100:.3g}%)"
 
 
@@ -60,10 +94,8 @@ def notes(run: StoredRun) -> list[str]:
         )
     if run.settings.top_k or not run.settings.has_threshold:
         found += _chosen_threshold(run)
-    if run.totals.rules == 0 and run.depth > 1:
-        [(confidence,)] = run.ask("query/best_confidence", longest=1 + (run.settings.max_lhs or run.depth))
-        rounded_down = floor(confidence * 1000) / 1000 or confidence / 2
-        found.append(f"No rule is confident enough. The best would appear at --min-confidence {rounded_down:g}.")
+    if run.totals.rules == 0 and run.ask("query/any_rule_itemset"):
+        found += [why() for why in [rules(run, RuleQuestion()).why_empty] if why]
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlminer.engines.base import Engine
 from sqlminer.model.source_files import SourceFiles
@@ -27,8 +27,8 @@ class Answer:
     """What these rows come from, which writing them must not replace."""
     notes: list[str] = field(default_factory=list)
     """What is worth knowing about how the question was taken."""
-    rows: list[tuple[Any, ...]] | None = None
-    """All the rows, if working out the query has fetched them anyway."""
+    why_empty: Callable[[], str] | None = None
+    """If there are no rows, says what emptied the answer and what would give something."""
     shortcut: Shortcut | None = None
 
     def sql(self, limit: int | None) -> str:

@@ -11,6 +11,7 @@ from sqlminer.model.arguments import one_of
 from sqlminer.model.errors import SqlminerError
 from sqlminer.model.questions import RuleQuestion
 from sqlminer.model.segment import Segment
+from sqlminer.queries import targets
 from sqlminer.queries.answer import Answer
 from sqlminer.queries.rules import select
 from sqlminer.queries.stored import StoredRun
@@ -35,6 +36,9 @@ def compare(a: tuple[StoredRun, object], b: tuple[StoredRun, object], question: 
             f"Runs {runs[0].record.name!r} and {runs[1].record.name!r} differ in --roll-up, so they have no items in "
             "common. Mine both with the same one."
         )
+    if runs[0].settings.sides != runs[1].settings.sides:
+        targeted = next(run for run in runs if run.targeted)
+        raise targets.refusal(targeted, "all the rules of the other run", "Mine both with the same flags.")
     sides = [_side("a", runs[0], a[1], question), _side("b", runs[1], b[1], question)]
     # Where one run merged what the other kept apart, its items are the ones that both can be matched to.
     looser, other = sorted(sides, key=lambda side: -len(side.items.ignores))

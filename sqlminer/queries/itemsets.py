@@ -1,22 +1,14 @@
 """Questions about a run's itemsets and levels."""
 
-from sqlminer.model.arguments import one_of
 from sqlminer.model.errors import UsageError
 from sqlminer.model.questions import ItemsetQuestion
+from sqlminer.queries import emptiness, targets
 from sqlminer.queries.answer import Answer
-from sqlminer.queries.conditions import check_where
+from sqlminer.queries.conditions import check_where, with_source
 from sqlminer.queries.stored import StoredRun
-
-_ORDERS = {
-    "count": ["count DESC", "length ASC", "items ASC"],
-    "support": ["support DESC", "length ASC", "items ASC"],
-    "length": ["length DESC", "count DESC", "items ASC"],
-    "items": ["items ASC"],
-}
 
 
 def itemsets(run: StoredRun, question: ItemsetQuestion) -> Answer:
-    order = _ORDERS[one_of(question.sort, list(_ORDERS), "--sort")]
     only = run.find_segment(question.segment)
     run.check_support(question.min_support, only)
     if question.closed or question.maximal:
@@ -25,10 +17,24 @@ def itemsets(run: StoredRun, question: ItemsetQuestion) -> Answer:
         )
     if length := question.max_length or question.min_length:
         run.refuse_if_cut(length, f"Length {length}")
-    items = [item.frequent_codes for item in run.find_items(question.contains)]
-    query = run.render("query/itemsets", question=question, items=items, segment_id=only and only.id)
-    check_where(run, query, question.where)
-    return run.answer(query, order, "itemsets")
+    sets, excluded = [run.codes([pattern]) for pattern in question.contains], run.codes(question.exclude)
+    targets.check_itemsets(run, question.contains, needs_supersets=question.closed or question.maximal)
+    checked, source = with_source(run, question)
+    query = run.render(
+        "query/itemsets", question=checked, sets=sets, excluded=excluded, segment_id=only and only.id, source=source
+    )
+    check_where(run, query, checked.where, ("items",))
+    answer = run.answer(query, _order(run, question), "itemsets")
+    answer.notes += targets.notes(run, "itemsets")
+    answer.why_empty = lambda: emptiness.of_itemsets(run, question, lambda other: itemsets(run, other))
+    return answer
+
+
+def _order(run: StoredRun, question: ItemsetQuestion) -> list[str]:
+    if question.sort == "items":
+        return ["items ASC"]
+    first = f"{run.engine.dialect.identifier(question.sort)} {'ASC' if question.ascending else 'DESC'}"
+    return [first, "length ASC" if question.sort in ("count", "support") else "count DESC", "items ASC"]
 
 
 def levels(run: StoredRun) -> Answer:
@@ -41,9 +47,12 @@ def level(run: StoredRun, k: int, candidates: bool, pruned: bool) -> Answer:
         raise UsageError("Levels count from 1.")
     run.refuse_if_cut(k, f"Level {k}")
     items = [f"item_{j} ASC" for j in range(1, k + 1)]
-    if not (candidates or pruned):
-        return run.answer(run.render("query/level", k=k), ["count DESC", *items], "itemsets")
-    query = run.render("query/candidates", k=k, prune=True)
-    if pruned:
-        query = run.render("query/ordered", query=query, condition="pruned", order=None, limit=None)
-    return run.answer(query, items, "candidates")
+    if candidates or pruned:
+        query = run.render("query/candidates", k=k, prune=True)
+        if pruned:
+            query = run.render("query/ordered", query=query, condition="pruned", order=None, limit=None)
+        answer = run.answer(query, items, "candidates")
+    else:
+        answer = run.answer(run.render("query/level", k=k), ["count DESC", *items], "itemsets")
+    answer.notes += targets.notes(run, answer.noun)
+    return answer

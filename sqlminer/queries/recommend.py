@@ -20,6 +20,7 @@ from sqlminer.model.questions import RuleQuestion
 from sqlminer.model.reading import Reading
 from sqlminer.model.source import Source
 from sqlminer.model.source_files import SourceFiles
+from sqlminer.queries import emptiness, targets
 from sqlminer.queries.answer import Answer
 from sqlminer.queries.baskets import ascending, tid_columns
 from sqlminer.queries.rules import select
@@ -32,8 +33,8 @@ _COLUMNS = ("segment", "rank", "item", "lhs", "count", "support", "confidence", 
 class Recommender:
     def __init__(self, run: StoredRun, question: RuleQuestion, sort: str, top: int | None) -> None:
         whole(top=top)
-        self.run, self.question, self.top = run, evolve(question, max_rhs=1), top
-        self.sort = one_of(sort, ("confidence", "lift", "support"), "--sort")
+        sort = one_of(sort, ("confidence", "lift", "support"), "--sort")
+        self.run, self.question, self.top = run, evolve(question, max_rhs=1, sort=sort), top
 
     def for_basket(self, names: Sequence[str]) -> Answer:
         run = self.run
@@ -42,14 +43,14 @@ class Recommender:
         if not known:
             raise SqlminerError(unknown[0])
         sql = run.render("names/literal_table", columns=["tid", "item"], rows=[(1, item) for item in known.values()])
-        answer = self._suggest(Source(sql, ["tid"], "item"), [], self.top)
+        answer = self._suggest(Source(sql, ["tid"], "item"), [], self.top, names)
         answer.notes += [f"{sentence} The suggestions are for the rest of the basket." for sentence in unknown]
         return answer
 
     def for_table(self, table: object, reading: Reading) -> Answer:
         """`table` is a table of the run's database, a file or a frame; or None, if `reading` has a query."""
         mined = self.run.source
-        usual = Reading(tid=tuple(mined.tid), item=mined.item, by=mined.by)
+        usual = Reading(tid=tuple(mined.tid), item=mined.item, by=self.run.by)
         reading = evolve(reading, usual=usual, keep_returns=self.run.settings.keep_returns)
         if table is None or (isinstance(table, str | PathLike) and not inputs.matching_files(table)):
             found = inputs.from_database(self.run.engine, evolve(reading, table=None if table is None else str(table)))
@@ -78,31 +79,42 @@ class Recommender:
             text_tid=[name for name in found.tid if columns[name].kind == "text"],
             skip_rows_without_tid=True,
         )
-        answer = self._suggest(source, tid_columns(source, _COLUMNS), self.top or _TOP_PER_BASKET, files)
-        if not engine.ask(
-            "query/ordered", query=source.sql, condition="sqlminer_item IS NOT NULL", order=None, limit=1
-        ):
+        answer = self._suggest(source, tid_columns(source, _COLUMNS), self.top or _TOP_PER_BASKET, (), files)
+        if not self.run.items.any_in(sql, columns[found.item]):
+            answer.why_empty = None
             answer.notes.append(
                 f"Run {self.run.record.name!r} knows no item of these baskets. Check how they are read."
             )
         return answer
 
     def _suggest(
-        self, source: Source, tid_names: list[str], top: int | None, files: SourceFiles | None = None
+        self,
+        source: Source,
+        tid_names: list[str],
+        top: int | None,
+        names: Sequence[str],
+        files: SourceFiles | None = None,
     ) -> Answer:
-        """The items of `source` are identities."""
+        """The items of `source` are identities. `names` are those of a single basket, as they were typed."""
         run = self.run
         source = evolve(source, lineage=run.source.lineage)
-        query = run.render(
-            "query/recommend",
-            selection=select(run, self.question),
-            source=source,
-            identified=run.items.sql,
-            tid_names=tid_names,
-            sort=self.sort,
-            top=top,
-        )
-        return run.answer(query, [*ascending(run, tid_names), "rank ASC"], "suggestions", files)
+
+        def ask(question: RuleQuestion) -> Answer:
+            query = run.render(
+                "query/recommend",
+                selection=select(run, question),
+                source=source,
+                identified=run.items.sql,
+                tid_names=tid_names,
+                sort=question.sort,
+                top=top,
+            )
+            return run.answer(query, [*ascending(run, tid_names), "rank ASC"], "suggestions", files)
+
+        answer = ask(self.question)
+        answer.notes += targets.notes(run, "suggestions")
+        answer.why_empty = lambda: emptiness.of_suggestions(run, self.question, ask, names)
+        return answer
 
 
 def _copy(data: object, reading: Reading, folder: Path) -> Transactions:

@@ -2,14 +2,26 @@
 
 from dataclasses import replace
 
+from attrs import evolve
+
+from sqlminer.engines.base import Column
+from sqlminer.inputs import find_column
 from sqlminer.model.arguments import texts
-from sqlminer.model.errors import EngineError, SqlminerError, UsageError
-from sqlminer.model.questions import BASIC_MEASURES, COSTLY_MEASURES, FURTHER_MEASURES, RuleQuestion, RuleSelection
+from sqlminer.model.errors import EngineError, SqlminerError
+from sqlminer.model.questions import (
+    BASIC_MEASURES,
+    COSTLY_MEASURES,
+    COUNTS,
+    FURTHER_MEASURES,
+    Formula,
+    RuleQuestion,
+    RuleSelection,
+)
 from sqlminer.model.rule_shapes import possible_rules, rule_shape, too_many_rules
 from sqlminer.model.settings import SideLengths
-from sqlminer.model.source import Source
+from sqlminer.queries import emptiness, targets
 from sqlminer.queries.answer import Answer, Shortcut
-from sqlminer.queries.conditions import check_where
+from sqlminer.queries.conditions import check_where, quoting_distinct, with_source
 from sqlminer.queries.stored import StoredRun
 
 
@@ -17,35 +29,48 @@ def select(run: StoredRun, question: RuleQuestion) -> RuleSelection:
     """The rules that pass a question's filters on counts and items."""
     settings, segment = run.settings, run.find_segment(question.segment)
     run.check_support(question.min_support, segment)
-    lhs, rhs = run.find_items(question.lhs), run.find_items(question.rhs)
-    if (length := max(len(lhs), question.max_lhs or 1) + max(len(rhs), question.max_rhs or 1)) > 2:
+    run.find_patterns([*question.exclude, *(pattern for patterns in question.sides.sets for pattern in patterns)])
+    targets.check_rules(run, question.sides)
+    sides = question.sides.map(run.codes)
+    length = max(len(sides.lhs.needs), question.max_lhs or 1) + max(len(sides.rhs.needs), question.max_rhs or 1)
+    if length > 2:
         run.refuse_if_cut(length, f"A rule of {length} items")
     lengths = SideLengths(max_lhs=question.max_lhs or settings.max_lhs, max_rhs=question.max_rhs or settings.max_rhs)
-    longest, rhs_depth = rule_shape(run.depth, lengths)
+    longest, rhs_limit = rule_shape(run.depth, lengths)
     selection = RuleSelection(
         confidence=settings.min_confidence if question.min_confidence is None else question.min_confidence,
         min_support=question.min_support,
         min_lift=question.min_lift,
         segment_id=segment.id if segment else None,
-        lhs=[item.frequent_codes for item in lhs],
-        rhs=[item.frequent_codes for item in rhs],
+        sides=sides,
+        excluded=run.codes(question.exclude),
+        across=question.across and _hierarchy_column(run, question.across),
         lengths=lengths,
         longest=longest,
     )
     if "rules" in run.tables and selection.confidence >= settings.min_confidence and lengths.are_within(settings):
         return selection
-    return _grown(run, selection, rhs_depth, question.max_rows or settings.max_rows)
+    sides &= settings.sides.map(run.codes)
+    rhs_limit = min([rhs_limit, *(len(codes) or 1 for codes in sides.rhs.only)])
+    return _grown(run, replace(selection, sides=sides, rhs_limit=rhs_limit), question.max_rows or settings.max_rows)
 
 
-def _grown(run: StoredRun, selection: RuleSelection, rhs_depth: int, max_rows: int) -> RuleSelection:
+def _hierarchy_column(run: StoredRun, name: str) -> str:
+    if "categories" not in run.tables:
+        raise SqlminerError(f"Run {run.record.name!r} holds no categories for --across. Mine again with --hierarchy.")
+    levels = [Column(level, "VARCHAR") for (level,) in run.ask("query/hierarchy_columns")]
+    return find_column(levels, name, "--across")
+
+
+def _grown(run: StoredRun, selection: RuleSelection, max_rows: int) -> RuleSelection:
     """Grow the rhs as deep as it must go. Where the rules could pass the limit, count them a step at a time."""
     previous = None
-    for r in range(1, rhs_depth + 1):
+    for r in range(1, selection.rhs_limit + 1):
         selection = replace(selection, rhs_depth=r)
         if possible_rules(run.levels, r) > max_rows:
             [(grown,)] = run.ask("query/count_rules", selection=selection)
             if grown > max_rows:
-                raise too_many_rules(max_rows, rhs_depth)
+                raise too_many_rules(max_rows, selection.rhs_limit)
             if grown == previous:
                 break
             previous = grown
@@ -53,33 +78,46 @@ def _grown(run: StoredRun, selection: RuleSelection, rhs_depth: int, max_rows: i
 
 
 def rules(run: StoredRun, question: RuleQuestion) -> Answer:
-    return _rules(run, question, select(run, question))
+    answer = selected_rules(run, question, select(run, question))
+    answer.why_empty = lambda: emptiness.of_rules(run, question, lambda other: rules(run, other))
+    return answer
 
 
-def _rules(run: StoredRun, question: RuleQuestion, selection: RuleSelection) -> Answer:
-    sort = question.sort or "lift"
-    shown = [*BASIC_MEASURES, *question.measures, *["value"] * bool(question.value), *[sort] * (sort != "count")]
+def selected_rules(run: StoredRun, question: RuleQuestion, selection: RuleSelection, *more: str) -> Answer:
+    """`more` are further columns of the selection's to show."""
+    question, source = with_source(run, question)
+    if question.distinct:
+        question = evolve(
+            question, measure=[Formula(name, quoting_distinct(run, sql)) for name, sql in question.measure]
+        )
+    sort, own = question.sort or "lift", [formula.name for formula in question.measure]
+    shown = texts([*BASIC_MEASURES, *question.measures, *question.from_rows, *own, *[sort] * (sort != "count"), *more])
+    mentioned = " ".join([question.where or "", *(formula.sql for formula in question.measure)]).lower()
     needed = [
-        *shown,
-        *(name for name in FURTHER_MEASURES if name in (question.where or "").lower()),
+        *(name for name in shown if name not in own),
+        *(name for name in FURTHER_MEASURES if name in mentioned),
         *["improvement"] * question.non_redundant,
         *["fisher_p"] * question.tests_significance,
     ]
-    source = _valued_source(run, question.value) if question.value else None
+    lowest_first = question.ascending or sort == "fisher_p"
+    order = [
+        f"{run.engine.dialect.identifier(sort)} {'ASC' if lowest_first else 'DESC'} NULLS LAST",
+        "lift DESC" if sort == "count" else "count DESC",
+        f"{run.engine.dialect.macros.length('lhs')} ASC",
+        *("lhs ASC", "rhs ASC"),
+    ]
 
-    def render(selected: RuleSelection) -> str:
-        arguments = {"question": question, "measures": texts(needed), "shown": texts(shown), "source": source}
+    def render(selected: RuleSelection, asked: RuleQuestion = question) -> str:
+        arguments = {"question": asked, "measures": texts(needed), "shown": shown, "source": source, "order": order}
         return run.render("query/rules", selection=selected, **arguments)
 
+    if own:
+        _check_formulas(run, render(selection, evolve(question, where=None)))
     query = render(selection)
-    check_where(run, query, question.where)
-    first = f"{sort} {'ASC' if sort == 'fisher_p' else 'DESC'} NULLS LAST"
-    shortest = f"{run.engine.dialect.macros.length('lhs')} ASC"
-    answer = run.answer(
-        query, [first, "lift DESC" if sort == "count" else "count DESC", shortest, "lhs ASC", "rhs ASC"], "rules"
-    )
-    drops_rules = question.where or question.non_redundant or question.tests_significance
-    if sort in ("count", *BASIC_MEASURES) and not drops_rules and set(COSTLY_MEASURES) & set(needed):
+    check_where(run, query, question.where, ("lhs", "rhs"))
+    answer = run.answer(query, order, "rules")
+    drops_rules = question.where or question.non_redundant or question.tests_significance or question.one_per_itemset
+    if sort in ("count", *BASIC_MEASURES) and not (drops_rules or lowest_first) and set(COSTLY_MEASURES) & set(needed):
         answer.shortcut = Shortcut(
             lambda rows: render(replace(selection, first=(sort, rows))),
             run.render("query/kept_ids", selection=selection),
@@ -87,30 +125,9 @@ def _rules(run: StoredRun, question: RuleQuestion, selection: RuleSelection) -> 
     return answer
 
 
-def top_rules(run: StoredRun, wanted: int, segment: object) -> Answer:
-    """The non-redundant rules with the highest lift.
-
-    A rule that makes another redundant has at least its lift, so only the top of the list needs checking.
-    """
-    question = RuleQuestion(segment=segment, non_redundant=True)
-    selection, nth = select(run, question), wanted * 20
-    while True:
-        above = _rules(run, question, replace(selection, first=("lift", nth)))
-        rows = run.engine.rows(above.sql(wanted))
-        if len(rows) == wanted or run.engine.count(run.render("query/kept_ids", selection=selection)) <= nth:
-            # The rules above this lift are not all that there are, so their number must not be shown as a total.
-            return replace(above, query=above.sql(wanted), rows=rows)
-        nth *= 20
-
-
-def _valued_source(run: StoredRun, value: str) -> Source:
-    source = run.unchanged_source()
-    rows = run.render("query/source_rows", source=source, value=value)
+def _check_formulas(run: StoredRun, query: str) -> None:
     try:
-        [kind] = [column.kind for column in run.engine.columns(rows) if column.name == "value"]
+        run.engine.columns(query)
     except EngineError as error:
-        columns = ", ".join(column.name for column in run.engine.columns(source.sql))
-        raise SqlminerError(f"--value must be an expression over this run's columns: {columns}. ({error})") from error
-    if kind in ("list", "boolean"):
-        raise UsageError("--value must give a number.")
-    return source
+        known = f"{', '.join(COUNTS)} and the named measures"
+        raise EngineError(f"--measure cannot be used: {error}\nIt may read {known}.", query) from error

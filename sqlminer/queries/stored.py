@@ -15,6 +15,7 @@ from sqlminer.mining.steps import count_items, count_transactions
 from sqlminer.model.arguments import decimal_text, item_names, texts
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError, did_you_mean
 from sqlminer.model.level import Level
+from sqlminer.model.reading import SEGMENT_COLUMN
 from sqlminer.model.record import Record
 from sqlminer.model.segment import Segment
 from sqlminer.model.settings import Settings
@@ -49,8 +50,9 @@ class StoredRun:
         self.engine, self.record, self.source_files = engine, record, source_files
         self.settings = record.settings
         self.layout = record.tables(qualify)
-        self.tables, self.segmented, self.labelled, _ = self.layout
+        self.tables, self.segmented, self.labelled, self.targeted, _ = self.layout
         self._catalogue = qualify("runs")
+        self._patterns: dict[str, list[Item]] = {}
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -91,11 +93,17 @@ class StoredRun:
 
     @cached_property
     def totals(self) -> Totals:
-        return Totals(*self.ask("store/totals", tables=self.tables)[0])
+        return Totals(*self.ask("store/totals", tables=self.tables, targeted=self.targeted)[0])
 
     @cached_property
     def levels(self) -> list[Level]:
         return [Level(*row) for row in self.ask("query/all", table=self.tables["levels"], order="level")]
+
+    @property
+    def by(self) -> str | None:
+        """The column or expression whose values are the segments."""
+        column = self.record.details.source.by
+        return self.settings.by if column == SEGMENT_COLUMN else column
 
     @property
     def depth(self) -> int:
@@ -170,24 +178,42 @@ class StoredRun:
         return found
 
     def no_such_item(self, name: str) -> str:
-        return f"Run {self.record.name!r} has no item {name!r}.{did_you_mean(name, self.items.names())}"
+        return f"Run {self.record.name!r} has no item {name!r}.{self.items.hint(name)}"
 
     def find_items(self, values: object) -> list[Item]:
+        """The items that have these names."""
         names = item_names(values)
         identities = self.identify(names)
+        found = self._found({name: [identities[name]] if name in identities else [] for name in names})
+        return list({item.identity: item for [item] in found.values()}.values())
+
+    def find_patterns(self, patterns: Sequence[str]) -> dict[str, list[Item]]:
+        """The items that each pattern stands for."""
+        if new := [pattern for pattern in dict.fromkeys(patterns) if pattern not in self._patterns]:
+            self._patterns |= self._found(self.items.find(new, self.identify(new)))
+        return {pattern: self._patterns[pattern] for pattern in patterns}
+
+    def codes(self, patterns: Sequence[str]) -> Sequence[int]:
+        """Those of the frequent items that match any of the patterns, in all segments."""
+        found = self.find_patterns(patterns).values()
+        return sorted({code for items in found for item in items for code in item.frequent_codes})
+
+    def _found(self, named: dict[str, list[str]]) -> dict[str, list[Item]]:
+        identities = {identity for some in named.values() for identity in some}
         items: dict[str, Item] = {}
-        rows = self.ask("query/find_items", items=self.items.sql, identities=identities.values()) if identities else []
+        rows = self.ask("query/find_items", items=self.items.sql, identities=sorted(identities)) if identities else []
         for shown, identity, segment, code in rows:
             items.setdefault(identity, Item(shown, identity, {})).codes[segment] = code
-        for name in names:
-            if identities.get(name) not in items:
+        for name, some in named.items():
+            if not some or some[0] not in items:
                 raise SqlminerError(self.no_such_item(name))
-        return [items[identity] for identity in dict.fromkeys(map(identities.__getitem__, names))]
+        return {name: [items[identity] for identity in some] for name, some in named.items()}
 
     @cached_property
     def excluded(self) -> set[str]:
         """The identities of the items that were not counted."""
-        return set(self.identify(self.settings.exclude).values())
+        found = self.items.find(self.settings.exclude, self.identify(self.settings.exclude))
+        return {identity for identities in found.values() for identity in identities}
 
     def copied_to(self, local: Engine, prefix: str) -> "StoredRun":
         """This run's itemsets and rules as tables of `local`, a DuckDB database of sqlminer's own."""

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from sqlminer.model.errors import UsageError
 from sqlminer.model.segment import Segment
+from sqlminer.model.text import counted
+from sqlminer.queries import targets
 from sqlminer.queries.answer import Answer
 from sqlminer.queries.baskets import holders_sql
 from sqlminer.queries.stored import Item, StoredRun
@@ -63,6 +65,9 @@ def _explain(
     def codes(some: Sequence[Item]) -> frozenset[int | None]:
         return frozenset(item.codes.get(segment.id) for item in some)
 
+    def is_wanted(some: Sequence[Item]) -> bool:
+        return targets.is_wanted(run, [item.identity for item in some])
+
     def answer(verdict: str, reason: str, count: int | None = None, subset: Sequence[Item] = ()) -> _Answer:
         return _Answer(segment.id, verdict, f"{_set(items)} {reason}.", count, tuple(item.identity for item in subset))
 
@@ -76,9 +81,13 @@ def _explain(
     for pair in combinations(items, 2):
         if codes(pair) in related:
             return answer("hierarchy", f"was not counted: {_set(pair)} is an item with its own category", subset=pair)
+    if not is_wanted(items):
+        count = counts_in_source().get(segment.id, 0)
+        reason = f"is part of no rule for {run.settings.side_flags}, which the run was mined for"
+        return answer("not wanted", f"was left out: it is in {counted(count, 'transaction')}, but {reason}", count)
     for k in range(1, min(len(items) - 1, run.settings.max_length or len(items)) + 1):
         for subset in combinations(items, k):
-            if codes(subset) not in stored:
+            if codes(subset) not in stored and is_wanted(subset):
                 return answer(
                     "pruned",
                     f"was ruled out uncounted: its subset {_set(subset)} is not frequent",
@@ -88,7 +97,9 @@ def _explain(
         return answer("too long", f"was not counted: the run stopped at --max-length {run.settings.max_length}")
     count = counts_in_source().get(segment.id, 0)
     short = f"{segment.min_count - count:,} short of the {segment.min_count:,} needed"
-    return answer("infrequent", f"was counted and is not frequent: it is in {count:,} transactions, {short}", count)
+    # Among a target's holders, a subset without the target may have ruled it out first.
+    was_counted = "was counted and " * (not run.targeted)
+    return answer("infrequent", f"{was_counted}is not frequent: it is in {count:,} transactions, {short}", count)
 
 
 def _set(items: Sequence[Item]) -> str:

@@ -60,6 +60,7 @@ class Publisher(ABC):
             settings=stored_format.to_json(record.settings),
             details=stored_format.to_json(record.details),
             tables=record.tables(self.catalogue.qualified).tables,
+            targeted=bool(record.settings.sides),
             time=at,
             format_version=stored_format.FORMAT_VERSION,
         )

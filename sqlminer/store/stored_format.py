@@ -15,7 +15,7 @@ from attrs import fields
 
 from sqlminer.model.arguments import decimal_text
 from sqlminer.model.errors import SqlminerError
-from sqlminer.model.record import Details, Record
+from sqlminer.model.record import BasketSizes, Details, Record
 from sqlminer.model.settings import Settings
 from sqlminer.model.source import Source
 
@@ -35,6 +35,12 @@ KEYS: dict[type, dict[str, type]] = {
         "max_lhs": int,
         "max_rhs": int,
         "max_rows": int,
+        "lhs": tuple,
+        "lhs_any": tuple,
+        "lhs_only": tuple,
+        "rhs": tuple,
+        "rhs_any": tuple,
+        "rhs_only": tuple,
         "exclude": tuple,
         "order": str,
         "where": str,
@@ -42,6 +48,7 @@ KEYS: dict[type, dict[str, type]] = {
         "ignore_case": bool,
         "keep_returns": bool,
         "hierarchy": str,
+        "hierarchy_column": tuple,
         "roll_up": str,
         "labels": str,
         "label_column": str,
@@ -56,8 +63,10 @@ KEYS: dict[type, dict[str, type]] = {
         "unknown_files": bool,
         "how": str,
         "notes": tuple,
+        "basket_sizes": BasketSizes,
         "stored_as": dict,
     },
+    BasketSizes: {"lines": int, "largest": int, "up_to_1": int, "up_to_5": int, "up_to_20": int},
     Source: {
         "sql": str,
         "tid": tuple,

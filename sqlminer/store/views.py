@@ -22,7 +22,9 @@ def view_names(run: str, depth: int) -> list[str]:
 def view_queries(engine: Engine, schema: str, record: Record) -> dict[str, str]:
     run = record.tables(lambda table: engine.qualify_in_view(schema, table))
     views = {
-        "itemsets": engine.render("query/itemsets", run=run, question=ItemsetQuestion(), items=(), segment_id=None)
+        "itemsets": engine.render(
+            "query/itemsets", run=run, question=ItemsetQuestion(), sets=(), excluded=(), segment_id=None, source=None
+        )
     }
     if "rules" in run.tables:
         views["rules"] = engine.render(
@@ -33,6 +35,7 @@ def view_queries(engine: Engine, schema: str, record: Record) -> dict[str, str]:
             measures=BASIC_MEASURES,
             shown=BASIC_MEASURES,
             source=None,
+            order=(),
         )
     for table in ("levels", "transactions"):
         if table in run.tables:

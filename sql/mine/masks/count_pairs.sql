@@ -12,7 +12,7 @@ pairs AS (
     SELECT item_1, head_start + place - 1 AS item_2, count
     FROM {{ engine.enumerate('counts', 'counts', 'count', 'place') }} AS counted
     JOIN {{ tables.codes }} AS codes ON codes.code = counted.item_1
-    WHERE count >= {{ least_count(tables.segments, counting) }} AND head_start + place - 1 > item_1
+    WHERE count >= {{ least_count(tables, counting) }} AND head_start + place - 1 > item_1
 )
 SELECT * FROM {{ tables.tail_pairs }} AS tail_pairs
 UNION ALL

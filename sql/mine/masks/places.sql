@@ -1,6 +1,21 @@
 {# Which item each bit of a mask stands for. An item's partners have places from 0 up: first the head items, which are
    the same for all, and then the tail items that it is frequent with. Places 0 to 63 are slab 0, and so on. #}
 
+{# The caller's codes. With a `head`, that many of a segment's last codes each get a bit: head_start has bit 0. #}
+{% macro with_bits(head) -%}
+{% if head %}
+SELECT *, CASE WHEN code >= head_start THEN {{ engine.bit('code - head_start') }} ELSE 0 END AS bit
+FROM (
+    SELECT *, max(code) OVER (PARTITION BY segment_id) - {{ head - 1 }} AS head_start
+    FROM (
+{{ caller() }}
+    ) AS codes
+) AS codes
+{% else %}
+{{ caller() }}
+{% endif %}
+{%- endmacro %}
+
 {# The code of the head item at place 0. A basket says which it is only if there are segments. #}
 {% macro head_start(source, codes) -%}
     {{ 'head_start' if source.by else '(SELECT max(head_start) FROM %s AS codes)' % codes }}

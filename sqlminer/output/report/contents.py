@@ -6,13 +6,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sqlminer.model.errors import LimitError
-from sqlminer.model.questions import RuleQuestion
+from sqlminer.model.questions import RuleQuestion, RuleSelection
 from sqlminer.model.segment import Segment
 from sqlminer.model.text import printable
+from sqlminer.output.rows import Rows
+from sqlminer.queries import findings
 from sqlminer.queries.rules import select
 from sqlminer.queries.stored import StoredRun
 
 _COMMON_ITEMS = 15
+_FINDINGS = 6
 _LONGEST_NAME = 160
 
 
@@ -25,6 +28,19 @@ class Rule(NamedTuple):
     lhs_baskets: int
     rhs_baskets: int
     redundant: bool
+
+
+class Finding(NamedTuple):
+    lhs: list[str]
+    rhs: list[str]
+    lhs_baskets: int
+    confidence: float
+    lift: float
+    stands_for: int
+
+    @property
+    def usual(self) -> float:
+        return self.confidence / self.lift
 
 
 @dataclass
@@ -41,12 +57,13 @@ class Part:
 
 
 class Contents:
-    def __init__(self, run: StoredRun, max_rules: int, max_segments: int) -> None:
-        self._run = run
+    def __init__(self, run: StoredRun, question: RuleQuestion, max_rules: int, max_segments: int) -> None:
+        self._run, self.question = run, question
         self._positions: dict[str, int] = {}
         mined = sorted((each for each in run.segments if each.min_count), key=lambda each: -each.transactions)
         self._parts = {each.id: _part(each) for each in mined[:max_segments]}
         self.parts = list(self._parts.values()) or [Part("", run.totals.transactions or 0, None)]
+        self.findings: dict[int, list[Finding]] = {segment: [] for segment in self._parts}
         self.segment_count = len(mined)
         self.rule_count: int | None = 0
         """None if the rules are too many to make."""
@@ -59,12 +76,17 @@ class Contents:
         self.names = [_shortened(name) for name in self._positions]
 
     def _add_common(self) -> None:
-        for segment, items, count in self._run.ask("report/common", segment_ids=self._parts, most=_COMMON_ITEMS):
+        arguments = {
+            "segment_ids": self._parts,
+            "most": _COMMON_ITEMS,
+            "excluded": self._run.codes(self.question.exclude),
+        }
+        for segment, items, count in self._run.ask("report/common", **arguments):
             self._parts[segment].common.append((self._numbered(items), count))
 
     def _add_rules(self, max_rules: int) -> None:
-        selection = select(self._run, RuleQuestion())
-        counts = dict(self._run.ask("report/rule_counts", selection=selection))
+        selection = select(self._run, self.question)
+        counts = dict(self._run.ask("query/rule_counts", selection=selection))
         self.rule_count = sum(counts.values())
         for segment, part in self._parts.items():
             part.rule_count = counts.get(segment, 0)
@@ -73,6 +95,17 @@ class Contents:
             "report/rules", selection=selection, segment_ids=self._parts, most=most
         ):
             self._parts[segment].rules.append(Rule(self._numbered(lhs), self._numbered(rhs), *figures))
+        self._add_findings(selection)
+
+    def _add_findings(self, selection: RuleSelection) -> None:
+        found = findings.find(self._run, selection, list(self._parts), len(self._parts), _FINDINGS)
+        chosen = [(segment, finding) for segment, some in found.items() for finding in some]
+        answer = findings.as_rules(self._run, self.question, selection, [finding for _, finding in chosen])
+        for (segment, finding), row in zip(chosen, Rows(answer, None, self._run), strict=True):
+            lhs, rhs = ([_shortened(str(item)) for item in side] for side in (row.lhs, row.rhs))
+            self.findings[segment].append(
+                Finding(lhs, rhs, finding.rule.lhs_count, row.confidence, row.lift, row.stands_for)
+            )
 
     def _numbered(self, items: Iterable[object]) -> list[int]:
         return [self._positions.setdefault(str(item), len(self._positions)) for item in items]

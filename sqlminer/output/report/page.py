@@ -5,12 +5,12 @@ from pathlib import Path
 import jinja2
 from plotly.offline import get_plotlyjs
 
-from sqlminer.model.text import counted, printable
+from sqlminer.model.questions import RuleQuestion
+from sqlminer.model.text import counted, percent, printable, times
 from sqlminer.model.version import __version__
 from sqlminer.output import export
 from sqlminer.output.report import method
 from sqlminer.output.report.contents import Contents
-from sqlminer.output.report.findings import findings
 from sqlminer.queries.stored import StoredRun
 
 MAX_BYTES = 9_500_000
@@ -19,11 +19,11 @@ MAX_SEGMENTS = 100
 _ASSETS = Path(__file__).parent / "assets"
 
 
-def write(run: StoredRun, path: Path) -> None:
+def write(run: StoredRun, path: Path, question: RuleQuestion) -> None:
     with export.replacing(path, run.source_files("")) as draft:
         # Only very long names or rules make a page too large. It then holds less.
         for part in (1, 2, 5, 20, 100):
-            page = _render(run, Contents(run, max(1, MAX_RULES // part), max(1, MAX_SEGMENTS // part)))
+            page = _render(run, Contents(run, question, max(1, MAX_RULES // part), max(1, MAX_SEGMENTS // part)))
             if len(page) <= MAX_BYTES:
                 break
         draft.write_bytes(page)
@@ -35,8 +35,9 @@ def _render(run: StoredRun, contents: Contents) -> bytes:
         run=run,
         contents=contents,
         data={"names": contents.names, "parts": [vars(part) for part in contents.parts]},
-        findings=[findings(part, contents.names) for part in contents.parts],
+        findings=list(contents.findings.values()),
         source=printable(run.record.details.title),
+        left_out=[printable(pattern) for pattern in contents.question.exclude],
         notes=method.notes(run),
         sql={level.level: method.level_sql(run, level.level) for level in run.levels},
         plotly=get_plotlyjs(),
@@ -53,13 +54,6 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    environment.filters.update(number="{:,}".format, counted=counted, percent=_percent, printable=printable)
+    environment.filters.update(number="{:,}".format, counted=counted, percent=percent, times=times, printable=printable)
     environment.globals["asset"] = lambda name: (_ASSETS / name).read_text(encoding="utf-8")
     return environment
-
-
-def _percent(share: float) -> str:
-    """Two digits, but never 100% for less than all."""
-    if 0.99 < share < 1:
-        return "over 99%"
-    return f"{float(f'{share * 100:.2g}'):g}%"

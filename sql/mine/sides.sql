@@ -1,0 +1,76 @@
+{# Conditions on the sides of a rule. A set of `items` is a list of codes, or its number in the table matches. #}
+{% from 'macros.sql' import at_least %}
+
+{% macro codes_of(tables, items) -%}
+    {% if items is number -%}
+    (SELECT code FROM {{ tables.codes }} AS codes JOIN {{ tables.matches }} AS matches ON matches.source_item = codes.source_item WHERE number = {{ items }})
+    {%- else %}({{ items | join(', ') or 0 }}){% endif %}
+{%- endmacro %}
+
+{# Comparing an array with each row is quick only if it is short. #}
+{% macro _overlaps(codes, items) -%}
+    {{ engine.overlaps(codes, engine.array(items or [0])) if items is not number and items | length <= 20 }}
+{%- endmacro %}
+
+{% macro _members(tables) %}{{ engine.unnest(tables.itemsets, code='codes') }} AS members{% endmacro %}
+
+{# The row of itemsets with this `alias` has an item of each of the `sets`. #}
+{% macro has_each(tables, alias, sets) -%}
+    {% for items in sets -%}
+        {{ ' AND ' if not loop.first }}{{ _overlaps(alias ~ '.codes', items)
+            or '%s.id IN (SELECT id FROM %s WHERE code IN %s)' % (alias, _members(tables), codes_of(tables, items)) }}
+    {%- else %}TRUE{% endfor %}
+{%- endmacro %}
+
+{% macro _has_no(tables, alias, condition) -%}
+    NOT EXISTS (SELECT 1 FROM {{ _members(tables) }} WHERE members.id = {{ alias }}.id AND {{ condition }})
+{%- endmacro %}
+
+{% macro has_none(tables, alias, items) -%}
+    {% set overlaps = _overlaps(alias ~ '.codes', items) %}
+    {{- 'NOT ' ~ overlaps if overlaps else _has_no(tables, alias, 'members.code IN ' ~ codes_of(tables, items)) }}
+{%- endmacro %}
+
+{# A row of `rules` has such `sides`. #}
+{% macro has_sides(tables, sides) -%}
+    TRUE
+{% for name in ('lhs', 'rhs') if sides[name] %}
+    AND rules.{{ name }}_id IN (
+        SELECT id FROM {{ tables.itemsets }} AS itemsets
+        WHERE {{ has_each(tables, 'itemsets', sides[name].needs or sides[name].only) }}
+    {% for items in sides[name].only %}
+            AND {{ _has_no(tables, 'itemsets', 'members.code NOT IN ' ~ codes_of(tables, items)) }}
+    {% endfor %}
+    )
+{% endfor %}
+{%- endmacro %}
+
+{# For mine/rules.sql: joins and a WHERE that keep just the moves which may still end in a rule with such `sides`.
+   An item that the rhs needs must have moved, or be able to, with the rule still confident. #}
+{% macro toward(tables, sides, confidence, r, is_last) -%}
+{% set awaited = [] if is_last and r == 1 else sides.rhs.needs %}
+{% for items in awaited %}
+{% for side in ('rhs', 'lhs') if side == 'rhs' or not is_last %}
+{% set where = ['length = %d' % r if side == 'rhs' else '', _overlaps('codes', items)] | select | join(' AND ') %}
+LEFT JOIN (
+    SELECT members.id, max(code) AS last_match, min(rest.count) AS rest_count
+    FROM {{ engine.unnest(tables.itemsets, where=where, code='codes', rest_id='subsets') }} AS members
+    LEFT JOIN {{ tables.itemsets }} AS rest ON rest.id = members.rest_id
+    WHERE code IN {{ codes_of(tables, items) }}
+    GROUP BY members.id
+) AS {{ side }}_{{ awaited.index(items) }} ON {{ side }}_{{ awaited.index(items) }}.id = {{ side }}.id
+{% endfor %}
+{% endfor %}
+WHERE {{ has_each(tables, 'lhs', sides.lhs.sets) }}
+{% for items in awaited %}
+{% set i = loop.index0 %}
+    AND (rhs_{{ i }}.id IS NOT NULL
+    {%- if not is_last %} OR (lhs_{{ i }}.last_match > moves.code AND {{ at_least('moves.count', 'lhs_%d.rest_count' % i, confidence) }}){% endif %})
+{% endfor %}
+{% for items in sides.rhs.sets if items not in awaited or items in sides.rhs.only %}
+    AND moves.code IN {{ codes_of(tables, items) }}
+{% endfor %}
+{% for items in sides.lhs.only %}
+    AND {{ _has_no(tables, 'lhs', 'members.code < moves.code AND members.code NOT IN ' ~ codes_of(tables, items)) }}
+{% endfor %}
+{%- endmacro %}

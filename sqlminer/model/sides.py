@@ -1,0 +1,100 @@
+"""Which items the sides of a wanted rule have."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from attrs import field, fields_dict, frozen
+
+from sqlminer.model.arguments import item_names
+from sqlminer.model.options import Heading, Options
+
+_Set = TypeVar("_Set")
+_Other = TypeVar("_Other")
+Names = tuple[str, ...]
+
+
+def patterns(help: str, heading: Heading = Heading.FIND) -> dict[type, Any]:
+    """The metadata of a flag that takes items."""
+    return heading.flag(f"{help} Repeatable.", "PATTERN", repeats=True)
+
+
+@dataclass(frozen=True)
+class Side(Generic[_Set]):
+    """A set of items is patterns, identities or codes, as the work goes on."""
+
+    needs: Sequence[_Set] = ()
+    """The side has an item of each of these."""
+    only: Sequence[_Set] = ()
+    """It has no item outside any of these."""
+
+    @property
+    def sets(self) -> list[_Set]:
+        """A side is never empty, so it has an item of each of these."""
+        return [*self.needs, *self.only]
+
+    def __bool__(self) -> bool:
+        return bool(self.sets)
+
+    def __and__(self, other: "Side[_Set]") -> "Side[_Set]":
+        return Side(_distinct([*self.needs, *other.needs]), _distinct([*self.only, *other.only]))
+
+    def map(self, convert: Callable[[_Set], _Other]) -> "Side[_Other]":
+        return Side(_distinct(list(map(convert, self.needs))), list(map(convert, self.only)))
+
+
+@dataclass(frozen=True)
+class Sides(Generic[_Set]):
+    lhs: Side[_Set] = Side()
+    rhs: Side[_Set] = Side()
+
+    @property
+    def sets(self) -> list[_Set]:
+        """A wanted itemset has an item of each of these."""
+        return _distinct([*self.lhs.sets, *self.rhs.sets])
+
+    def __bool__(self) -> bool:
+        return bool(self.sets)
+
+    def __and__(self, other: "Sides[_Set]") -> "Sides[_Set]":
+        return Sides(self.lhs & other.lhs, self.rhs & other.rhs)
+
+    def map(self, convert: Callable[[_Set], _Other]) -> "Sides[_Other]":
+        return Sides(self.lhs.map(convert), self.rhs.map(convert))
+
+    def numbered(self) -> "Sides[int]":
+        """Each set as its place in `sets`."""
+        return self.map(self.sets.index)
+
+
+def _distinct(sets: list[_Set]) -> list[_Set]:
+    return [each for place, each in enumerate(sets) if each not in sets[:place]]
+
+
+@frozen(slots=False, kw_only=True)
+class SidePatterns(Options):
+    lhs: Names = field(
+        default=(), converter=item_names, metadata=patterns("The left side has this item. A * stands for any text.")
+    )
+    lhs_any: Names = field(default=(), converter=item_names, metadata=patterns("The left side has one of these."))
+    lhs_only: Names = field(default=(), converter=item_names, metadata=patterns("The left side has only these."))
+    rhs: Names = field(default=(), converter=item_names, metadata=patterns("The right side has this item."))
+    rhs_any: Names = field(default=(), converter=item_names, metadata=patterns("The right side has one of these."))
+    rhs_only: Names = field(default=(), converter=item_names, metadata=patterns("The right side has only these."))
+
+    @property
+    def sides(self) -> Sides[Names]:
+        def side(each: Names, one: Names, only: Names) -> Side[Names]:
+            return Side([*((pattern,) for pattern in each), *filter(None, [one])], [only] if only else [])
+
+        return Sides(side(self.lhs, self.lhs_any, self.lhs_only), side(self.rhs, self.rhs_any, self.rhs_only))
+
+    @property
+    def side_flags(self) -> str:
+        """As a user would type them."""
+        return " ".join(
+            f"--{name.replace('_', '-')} {shlex.quote(pattern)}"
+            for name in fields_dict(SidePatterns)
+            for pattern in getattr(self, name)
+        )

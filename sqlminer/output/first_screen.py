@@ -1,0 +1,48 @@
+"""A run's top findings as `mine` prints them, within the width of an ordinary terminal."""
+
+import re
+import shutil
+import sys
+import textwrap
+
+from sqlminer.model.text import counted, joined, percent, printable, times
+from sqlminer.output import display
+from sqlminer.output.rows import Row, Rows
+
+_WIDTH = 100
+_COLUMNS = ("segment", "lhs", "rhs", "count", "confidence", "lift", "stands_for")
+_UNBROKEN = "\0"
+
+
+def _width() -> int:
+    return min(_WIDTH, shutil.get_terminal_size().columns) if sys.stdout.isatty() else _WIDTH
+
+
+def wrapped(text: str) -> str:
+    """Long lines are broken between words, but not between a flag and its value."""
+    wrapper = textwrap.TextWrapper(_width(), subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+
+    def wrap(line: str) -> str:
+        glued = re.sub(r"(--[a-z-]+) ", rf"\1{_UNBROKEN}", printable(line))
+        return wrapper.fill(glued).replace(_UNBROKEN, " ")
+
+    return "\n".join(map(wrap, text.splitlines()))
+
+
+def text(top: Rows, rules: int) -> str:
+    """`top` has at least one row of `top_rules`, out of so many `rules`."""
+    rows, columns = top.fetch(), [name for name in _COLUMNS if name in top.columns]
+    table = display.table(columns, [[row[name] for name in columns] for row in rows], _width())
+    which = "The strongest of each segment come first, from the largest down. " * ("segment" in columns)
+    told = f"{sum(row.stands_for for row in rows):,} of the run's {counted(rules, 'rule')}"
+    caption = f"{which}{'This finding stands' if len(rows) == 1 else f'These {len(rows)} findings stand'} for {told}."
+    return "\n".join([wrapped(_in_words(rows[0], "segment" in columns)), "", table, wrapped(caption)])
+
+
+def _in_words(rule: Row, segmented: bool) -> str:
+    having = counted(round(rule.count / rule.confidence), "transaction")
+    start = f"In segment {'(blank)' if rule.segment is None else rule.segment}, of" if segmented else "Of"
+    return printable(
+        f"{start} {having} with {joined(rule.lhs)}, {percent(rule.confidence)} also had {joined(rule.rhs)}: "
+        f"{times(rule.lift)} times the usual rate."
+    )
