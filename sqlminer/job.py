@@ -12,7 +12,7 @@ from sqlminer.inputs.origin import Origin
 from sqlminer.inputs.side_tables import SideTables
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.mining.miner import Miner
-from sqlminer.mining.steps import Task, tables_to_store
+from sqlminer.mining.steps import Task, stored_depth, tables_to_store
 from sqlminer.model.level import Level
 from sqlminer.model.plan import Plan
 from sqlminer.model.reading import SEGMENT_COLUMN, Reading
@@ -93,7 +93,7 @@ class Job:
         details = Details(
             source=evolve(task.source, sql=intake.sql_again or ""),
             tables=list(queries),
-            depth=len(miner.levels),
+            depth=stored_depth(task, len(miner.levels)),
             title=self.origin.title(found.table),
             identity=self._identity(found),
             files=sorted(map(str, intake.files.paths)),

@@ -2,9 +2,10 @@
 
 import random
 from collections import Counter
+from fnmatch import fnmatchcase
 from fractions import Fraction
 from itertools import combinations
-from math import comb, inf, sqrt
+from math import comb, exp, hypot, inf, log, sqrt
 
 TEXTBOOK = [{1, 2, 5}, {2, 4}, {2, 3}, {1, 2, 4}, {1, 3}, {2, 3}, {1, 3}, {1, 2, 3, 5}, {1, 2, 3}]
 
@@ -26,6 +27,53 @@ def rules(itemsets, min_confidence):
         for itemset, count in itemsets.items()
         for lhs in subsets(itemset, longest=len(itemset) - 1)
         if Fraction(count, itemsets[lhs]) >= Fraction(str(min_confidence))
+    }
+
+
+def matches(items, patterns):
+    return {item for item in items for pattern in patterns if fnmatchcase(str(item), str(pattern))}
+
+
+def has_sides(rule, flags):
+    """`flags` maps lhs, lhs_any, lhs_only and the same for rhs to lists of patterns."""
+    return all(
+        all(matches(side, [pattern]) for pattern in flags.get(name, ()))
+        and (not flags.get(f"{name}_any") or matches(side, flags[f"{name}_any"]))
+        and (not flags.get(f"{name}_only") or matches(side, flags[f"{name}_only"]) == side)
+        for name, side in zip(("lhs", "rhs"), rule, strict=True)
+    )
+
+
+def rules_for(itemsets, min_confidence, flags):
+    return {rule: count for rule, count in rules(itemsets, min_confidence).items() if has_sides(rule, flags)}
+
+
+def wanted(itemsets, flags):
+    """Those with a match for each flag, and with nothing that neither side may have."""
+    sets = [[pattern] for name in ("lhs", "rhs") for pattern in flags.get(name, ())]
+    sets += [patterns for name, patterns in flags.items() if "_" in name]
+    allowed = [*flags.get("lhs_only", "*"), *flags.get("rhs_only", "*")]
+    return {
+        itemset: count
+        for itemset, count in itemsets.items()
+        if all(matches(itemset, patterns) for patterns in sets) and matches(itemset, allowed) == itemset
+    }
+
+
+def wilson(a, b):
+    z, share = 1.959963984540054, a / b
+    middle, half = share + z * z / (2 * b), z * sqrt(share * (1 - share) / b + z * z / (4 * b * b))
+    return [(middle + sign * half) / (1 + z * z / b) for sign in (-1, 1)]
+
+
+def intervals(count, lhs_count, rhs_count, n):
+    confidence, usual = count / lhs_count, rhs_count / n
+    (low, high), (usual_low, usual_high) = wilson(count, lhs_count), wilson(rhs_count, n)
+    return {
+        "confidence_low": low,
+        "confidence_high": high,
+        "lift_low": confidence / usual / exp(hypot(log(confidence / low), log(usual_high / usual))),
+        "lift_high": confidence / usual * exp(hypot(log(high / confidence), log(usual / usual_low))),
     }
 
 
@@ -66,6 +114,7 @@ def measures(itemsets, n, lhs, rhs):
         "zhang": ratio(leverage, max(both * (1 - x), x * (y - both))),
         "added_value": confidence - y,
         "improvement": improvement(itemsets, lhs, rhs),
+        **intervals(itemsets[lhs | rhs], itemsets[lhs], itemsets[rhs], n),
     }
 
 

@@ -17,6 +17,7 @@ for package in ("efficient_apriori", "fim", "mlxtend", "psutil", "rusket"):
     [
         ("peers", None, "92"),
         ("plans", None, "shop, 5%"),
+        ("targets", None, "60"),
         ("postgres", "postgres_url", "92"),
         ("spark", "java_and_pyspark", "92"),
     ],
@@ -24,7 +25,8 @@ for package in ("efficient_apriori", "fim", "mlxtend", "psutil", "rusket"):
 def test_a_part_that_takes_workloads(request, part, needs, cell):
     if needs:
         request.getfixturevalue(needs)
-    command = [sys.executable, "-m", "benchmarks", f"{SHOP},5%", "--only", "--part", part]
+    workload = f"{SHOP},5%" + ",confidence=0.5,target=1" * (part == "targets")
+    command = [sys.executable, "-m", "benchmarks", workload, "--only", "--part", part]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr[-3000:]
     assert f"| {cell} |" in done.stdout.splitlines()[-1]

@@ -29,8 +29,7 @@ def test_mine_reports_on_stderr_and_prints_rules_on_stdout(cli):
     done = cli("mine", SHOP, "--min-support", "1%")
     assert "1,200 transactions, 34 items" in done.stderr
     assert "Minimum count 12 " in done.stderr
-    assert len(done.stdout.splitlines()) == 23
-    assert "non-redundant" in done.stdout
+    assert "findings stand for" in done.stdout
     suggested = shlex.split(done.stderr.rpartition("Next: sqlminer ")[2])
     assert "20 of " in cli(*suggested).stdout
 

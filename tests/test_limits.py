@@ -107,10 +107,7 @@ def test_rules_that_are_too_many_are_not_written_as_itemsets(cli):
 
 
 def test_the_first_screen_claims_no_total_that_it_lacks(cli):
-    assert (
-        "The 3 non-redundant rules with the highest lift. The run has 791 rules in all."
-        in cli("mine", SHOP, "--min-support", "1%", "--limit", 3).stdout
-    )
+    assert "of the run's 791 rules." in cli("mine", SHOP, "--min-support", "1%", "--limit", 3).stdout
     assert repr(sqlminer.open("shop.duckdb").top_rules(3)).endswith("\n3 rules")
     assert "--rules / --no-rules" in cli("mine", "--help").stdout
 

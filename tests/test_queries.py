@@ -66,7 +66,6 @@ def test_non_redundant(baskets, confidence):
     assert set(rules_of(result)) == {
         rule for rule in oracle.rules(counts, confidence) if oracle.improvement(counts, *rule) > 0
     }
-    assert run.top_rules(3).fetch() == result.fetch()[:3]
 
 
 @given(small_baskets, st.sampled_from(["count", "lift", "confidence", "conviction"]), st.integers(1, 9))
@@ -168,7 +167,6 @@ def test_every_question_on_every_engine(every_engine):
     counts, run = oracle.frequent(baskets, 7), every_engine.mine(table, min_count=7)
     check_condensed(run, baskets, 8)
     check_measures(run, baskets, 7, 0.3)
-    assert run.top_rules(2).fetch() == run.rules(non_redundant=True, limit=2).fetch()
     assert [row[:2] for row in run.rules(measures="fisher_p").preview(2)] == [row[:2] for row in run.rules().preview(2)]
     assert len(run.rules(rhs="i0", adjust="bh", alpha=1)) == sum("i0" in rhs for _, rhs in oracle.rules(counts, 0.5))
 

@@ -124,3 +124,23 @@ def test_a_script_stores_no_password(quick_engine, execute):
     assert (
         len(sqlminer.open(quick_engine.connection, schema=quick_engine.schema).baskets(5)) == EXPECTED[frozenset([5])]
     )
+
+
+@pytest.mark.parametrize("flags", [{"rhs": ["2"]}, {"lhs_only": ["0", "1*"], "rhs_any": ["2", "3"]}], ids=str)
+def test_a_script_for_a_target(quick_engine, execute, flags):
+    table, options = quick_engine.load_baskets(BASKETS), {"min_count": 6, "max_length": 4, "min_confidence": 0.1}
+    levels = [row[:5] for row in quick_engine.mine(table, **options, **flags).levels().fetch()]
+    assert not execute(table=table, **options, **flags)
+    run = sqlminer.open(quick_engine.connection, schema=quick_engine.schema)
+    assert rules_of(run.rules()) == oracle.rules_for(EXPECTED, 0.1, flags) != {}
+    assert itemsets_of(run.itemsets()) == oracle.wanted(EXPECTED, flags)
+    assert [row[:5] for row in run.levels().fetch()] == levels
+    assert "There is no item 7*" in execute(table=table, rhs="7*", **options)
+
+
+def test_a_script_takes_a_pattern_to_exclude_and_an_expression_for_segments(quick_engine, execute):
+    table = quick_engine.load_baskets([["ab", "ac", "a*", "b"]] * 6)
+    for exclude, left in (("*b", {"ac", "a*"}), ("a*", {"ab", "ac", "b"})):
+        assert not execute(table=table, min_count=1, max_length=1, exclude=exclude, by="tid % 2")
+        run = sqlminer.open(quick_engine.connection, schema=quick_engine.schema)
+        assert itemsets_of(run.itemsets(segment=1)) == {frozenset([item]): 3 for item in left}

@@ -11,6 +11,24 @@
     ) }} AS parents
 {%- endmacro %}
 
+{# The covers of those `itemsets` that meet a `condition`, from the `covers` of their `left` and `right` parents. #}
+{% macro intersections(itemsets, condition, left, right, covers, words) -%}
+SELECT *
+FROM (
+    SELECT
+        itemsets.id,
+        a.chunk,
+    {% for w in range(words) %}
+        {{ engine.bit_and('a.w%d' % w, 'b.w%d' % w) }} AS w{{ w }}{{ ',' if not loop.last }}
+    {% endfor %}
+    FROM {{ itemsets }} AS itemsets
+    JOIN {{ covers }} AS a ON a.id = itemsets.{{ left }}
+    JOIN {{ covers }} AS b ON b.id = itemsets.{{ right }} AND b.chunk = a.chunk
+    WHERE {{ condition }}
+) AS intersected
+WHERE {{ engine.bit_or(columns('w', words).split()) }} <> 0
+{%- endmacro %}
+
 {# Covers from a relation of (id, word, bits), in which `word` numbers the words of a cover. #}
 {% macro chunks(relation, words) -%}
 {% set chunk = engine.shift_right('word', words.bit_length() - 1) %}

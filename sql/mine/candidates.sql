@@ -15,7 +15,7 @@ WITH joined AS (
     JOIN {{ previous }} AS b ON a.without_{{ last }} = b.without_{{ last }} AND a.item_{{ last }} < b.item_{{ last }}
 )
 SELECT
-    (SELECT max(id) FROM {{ previous }}) + joined.place AS id,
+    (SELECT {{ 'max(id) FROM ' ~ previous if k > 2 else 'max(code) FROM ' ~ tables.codes }}) + joined.place AS id,
     joined.segment_id,
     {{ listed('joined.item', k) }},
 {% for j in others %}

@@ -35,4 +35,4 @@ in_all_baskets AS (
     GROUP BY item_1, item_2, parts.count
 ){% endif %}
 
-{{ frequent_pairs('in_all_baskets' if counting.long_basket else 'pairs', source, tables, after=['level_1']) }}
+{{ frequent_pairs('in_all_baskets' if counting.long_basket else 'pairs', source, tables) }}

@@ -23,13 +23,13 @@
     {{ counting.least_pair_count or '(SELECT min(%s) FROM %s AS segments)' % (min_count(tables), tables.segments) }}
 {%- endmacro %}
 
-{# Rows of level_2 from `pairs` of (item_1, item_2, count). Their ids follow those of the tables in `after`. #}
-{% macro frequent_pairs(pairs, source, tables, after) -%}
+{# Rows of level_2 from `pairs` of (item_1, item_2, count). Their ids follow the codes, and those of any table `after`. #}
+{% macro frequent_pairs(pairs, source, tables, after=none) -%}
 SELECT
 {% if 'given' in tables %}
     given.id,
 {% else %}
-    greatest(0{% for table in after %}, (SELECT max(id) FROM {{ tables[table] }}){% endfor %}) + {{ engine.row_id() }} AS id,
+    greatest((SELECT CAST(max(code) AS BIGINT) FROM {{ tables.codes }}), {{ '(SELECT max(id) FROM %s)' % after if after else 0 }}) + {{ engine.row_id() }} AS id,
 {% endif %}
     a.segment_id,
     pairs.count,

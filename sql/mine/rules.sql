@@ -3,7 +3,7 @@
    Items move in ascending order, which makes each rule once.
    A run or a question may want only some `sides`, and so only some itemsets to `start` from. #}
 {% from 'macros.sql' import at_least %}
-{% from 'mine/sides.sql' import toward %}
+{% from 'mine/sides.sql' import allowed, toward %}
 WITH growing AS (
 {% if r == 1 %}
     SELECT id AS itemset_id, count, -segment_id AS rhs_id, 0 AS last_moved, codes, subsets
@@ -27,7 +27,7 @@ SELECT
     lhs.count AS lhs_count,
     rhs.count AS rhs_count,
     moves.code AS last_moved
-FROM {{ engine.unnest('growing', code='codes', lhs_id='subsets') }} AS moves
+FROM {{ allowed(tables, engine.unnest('growing', code='codes', lhs_id='subsets'), sides, r, is_last) }} AS moves
 JOIN {{ tables.itemsets }} AS lhs ON lhs.id = moves.lhs_id
 JOIN {{ tables.itemsets }} AS rhs ON rhs.prefix_id = moves.rhs_id AND rhs.last_item = moves.code
 {% if sides %}

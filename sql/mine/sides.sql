@@ -12,7 +12,7 @@
     {{ engine.overlaps(codes, engine.array(items or [0])) if items is not number and items | length <= 20 }}
 {%- endmacro %}
 
-{% macro _members(tables) %}{{ engine.unnest(tables.itemsets, code='codes') }} AS members{% endmacro %}
+{% macro _members(tables, where=none) %}{{ engine.unnest(tables.itemsets, where=where, code='codes') }} AS members{% endmacro %}
 
 {# The row of itemsets with this `alias` has an item of each of the `sets`. #}
 {% macro has_each(tables, alias, sets) -%}
@@ -22,8 +22,8 @@
     {%- else %}TRUE{% endfor %}
 {%- endmacro %}
 
-{% macro _has_no(tables, alias, condition) -%}
-    NOT EXISTS (SELECT 1 FROM {{ _members(tables) }} WHERE members.id = {{ alias }}.id AND {{ condition }})
+{% macro _has_no(tables, alias, condition, where=none) -%}
+    NOT EXISTS (SELECT 1 FROM {{ _members(tables, where) }} WHERE members.id = {{ alias }}.id AND {{ condition }})
 {%- endmacro %}
 
 {% macro has_none(tables, alias, items) -%}
@@ -39,10 +39,26 @@
         SELECT id FROM {{ tables.itemsets }} AS itemsets
         WHERE {{ has_each(tables, 'itemsets', sides[name].needs or sides[name].only) }}
     {% for items in sides[name].only %}
-            AND {{ _has_no(tables, 'itemsets', 'members.code NOT IN ' ~ codes_of(tables, items)) }}
+        {% set is_short = 'TRUE' if items is number else 'length <= %d' % items | length %}
+            AND {{ is_short }} AND {{ _has_no(tables, 'itemsets', 'members.code NOT IN ' ~ codes_of(tables, items), is_short) }}
     {% endfor %}
     )
 {% endfor %}
+{%- endmacro %}
+
+{# For mine/rules.sql: those of the `moves` whose item may stand on the rhs. #}
+{% macro allowed(tables, moves, sides, r, is_last) -%}
+    {% set sets = sides.rhs.sets if is_last and r == 1 else sides.rhs.only %}
+    {%- if sets -%}
+(
+    WITH allowed AS {{ engine.shared() }}(
+        SELECT itemset_id, count, rhs_id, last_moved, code, lhs_id
+        FROM {{ engine.streamed(moves) }} AS moves
+        WHERE {% for items in sets %}{{ ' AND ' if not loop.first }}code IN {{ codes_of(tables, items) }}{% endfor +%}
+    )
+    SELECT * FROM allowed
+)
+    {%- else %}{{ moves }}{% endif %}
 {%- endmacro %}
 
 {# For mine/rules.sql: joins and a WHERE that keep just the moves which may still end in a rule with such `sides`.
@@ -66,9 +82,6 @@ WHERE {{ has_each(tables, 'lhs', sides.lhs.sets) }}
 {% set i = loop.index0 %}
     AND (rhs_{{ i }}.id IS NOT NULL
     {%- if not is_last %} OR (lhs_{{ i }}.last_match > moves.code AND {{ at_least('moves.count', 'lhs_%d.rest_count' % i, confidence) }}){% endif %})
-{% endfor %}
-{% for items in sides.rhs.sets if items not in awaited or items in sides.rhs.only %}
-    AND moves.code IN {{ codes_of(tables, items) }}
 {% endfor %}
 {% for items in sides.lhs.only %}
     AND {{ _has_no(tables, 'lhs', 'members.code < moves.code AND members.code NOT IN ' ~ codes_of(tables, items)) }}

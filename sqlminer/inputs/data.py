@@ -19,7 +19,7 @@ from sqlminer.inputs.inference import infer
 from sqlminer.inputs.json_files import json_relation
 from sqlminer.inputs.layouts import lay_out, rows_of, sample_of
 from sqlminer.inputs.names import listed
-from sqlminer.inputs.spellings import tidy
+from sqlminer.inputs.spellings import all_typed, tidy
 from sqlminer.inputs.text import Text
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, SqlminerError
@@ -70,6 +70,8 @@ def _queried(work: Workspace, files: list[File], reading: Reading, scratch: Path
     # The other flags are about the query's columns, and say nothing of the file's.
     of_file = evolve(reading.only(FileFormat).only(Reading), layout=None)
     table = _stored(work, "file", files, of_file, scratch, Text.table)
+    if files[0].format == "json":
+        table = work.create("file", rows_of(engine, all_typed(engine, table, sample_of(engine, table))))
     columns = listed([column.name for column in engine.columns(rows_of(engine, table))])
     query = engine.render("load/queried", table=table, query=unterminated(reading.query or ""))
     relation = checked_subquery(engine, query, f"\nThe file is the table source, with the columns {columns}.")

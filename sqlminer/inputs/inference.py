@@ -212,8 +212,11 @@ class _Inference:
             return None
         values = self.sample.values
         pairs = {pair for pair in zip(values[codes[0]], values[names[0]], strict=True) if all(pair)}
-        # A product may be renamed, and variants may share a name. But a line number or a family goes with many names.
-        return (codes[0], names[0]) if pairs and 2 * len(pairs) <= 3 * len({code for code, _ in pairs}) else None
+        # Some products are renamed, and some share a name. But a line's number has little to do with the name.
+        fewest = min((len(set(cells)) for cells in zip(*pairs, strict=True)), default=0)
+        if self.sample.repeats(names[0]) and not self.sample.repeats(codes[0]):
+            return None
+        return (codes[0], names[0]) if pairs and 2 * len(pairs) <= 3 * fewest else None
 
     def _question_line_numbers(self, item: str, tid: tuple[str, ...]) -> None:
         """Order systems often call the position of a line in its order "item"."""

@@ -37,9 +37,9 @@ class SideTables:
 
     def prepare(self, source: Source, label_column: str | None) -> Source:
         """Read the side tables, and give the source as it is mined. A column of labels may have been inferred."""
-        if label_column:
-            if not self.settings.labels:
-                self.settings, self.label_column = evolve(self.settings, labels=label_column), label_column
+        if label_column and not self.settings.labels:
+            self.settings, self.label_column = evolve(self.settings, labels=label_column), label_column
+        if self.label_column:
             self.work.build("labels", "names/label_counts", query=source.sql, code=source.item, label=label_column)
         elif self.settings.labels:
             query, columns = self._read("labels", self.settings.labels, "name")

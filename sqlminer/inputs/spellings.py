@@ -83,6 +83,11 @@ def tidy(
     return relation, typed
 
 
+def all_typed(engine: Engine, raw: str, sample: Sample) -> str:
+    """As `tidy`, for a query, which may use any column in any way."""
+    return tidy(engine, raw, sample, Plan("long", tid=(), items=()), Reading(), sample.columns)[0]
+
+
 def _find_spellings(engine: Engine, relation: str, sample: Sample, columns: list[str]) -> dict[str, Spelling]:
     """The spelling of each column that has exactly one meaning."""
     candidates = {}

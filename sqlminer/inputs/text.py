@@ -17,7 +17,7 @@ from sqlminer.inputs.inference import Plan, infer
 from sqlminer.inputs.layouts import ROW_NUMBER, lay_out, rows_of
 from sqlminer.inputs.names import find_column, listed, unique_names
 from sqlminer.inputs.sample import Sample
-from sqlminer.inputs.spellings import tidy
+from sqlminer.inputs.spellings import all_typed, tidy
 from sqlminer.inputs.spool import write_arrays
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import SqlminerError
@@ -106,13 +106,13 @@ class Text:
 
     def table(self) -> str:
         """The rows with their columns typed, for a query to read."""
-        sample, plan = self._sample(), Plan("long", tid=(), items=())
+        sample = self._sample()
         raw = self._records(keep_blank_rows=False)
         if self.header:
             raw = self.engine.render(
                 "load/tidy", relation=raw, columns=sample.columns, types={}, filled=(), header=self.names
             )
-        return rows_of(self.engine, tidy(self.engine, raw, sample, plan, Reading(), sample.columns)[0])
+        return rows_of(self.engine, all_typed(self.engine, raw, sample))
 
     def lookup(self) -> str:
         columns = [Column(name, "VARCHAR") for name in self.names]

@@ -117,7 +117,7 @@ class Levels:
 
 
 class Recount(Levels):
-    """Guides the level loop over the itemsets in the table `given`. They are within the size limit already."""
+    """Guides the counting of the itemsets in the table `given`. They are within the size limit already."""
 
     def __init__(self, work: Workspace, task: Task, plan: Plan) -> None:
         super().__init__(work, task, plan, min_count=1)

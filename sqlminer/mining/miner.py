@@ -12,7 +12,7 @@ from sqlminer.engines.workspace import Workspace
 from sqlminer.mining.choice import best_pair, choose
 from sqlminer.mining.levels import Levels, Recount
 from sqlminer.mining.search import Search, beside, set_min_counts
-from sqlminer.mining.steps import Step, Task, all_steps, take
+from sqlminer.mining.steps import Step, Task, all_steps, stored_depth, take
 from sqlminer.model.errors import LimitError, SqlminerError
 from sqlminer.model.level import Level
 from sqlminer.model.plan import Plan
@@ -109,13 +109,15 @@ class Miner:
 
     def rule_limit(self, r: int) -> int | None:
         max_rows = self.task.settings.max_rows
-        return max_rows - self._rules + 1 if possible_rules(self.levels, r) > max_rows else None
+        return max_rows - self._rules + 1 if self.task.sides or possible_rules(self.levels, r) > max_rows else None
 
     def rules_go_on(self, r: int) -> bool:
         settings, found = self.task.settings, self.work.count(f"rules_{r}")
         self._rules += found
         if self._rules > settings.max_rows:
-            refusal = too_many_rules(settings.max_rows, rule_shape(len(self.levels), settings)[1])
+            refusal = too_many_rules(
+                settings.max_rows, rule_shape(stored_depth(self.task, len(self.levels)), settings)[1]
+            )
             self.notes.append(f"The itemsets are stored, but no rules. {refusal}")
             self.rhs_depth = 0
             return False

@@ -47,7 +47,7 @@ def beside(work: Workspace, items: str | None = None) -> Iterator[Workspace]:
 
 
 def wanted_levels(work: Workspace, lengths: range, sets: list[int], without: Sequence[int] = ()) -> list[str]:
-    return [work.render("plan/wanted", k=k, sets=sets, without=list(without)) for k in lengths]
+    return [work.render("mine/targets/level", k=k, sets=sets, without=list(without)) for k in lengths]
 
 
 class _Trial(Levels):

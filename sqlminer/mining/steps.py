@@ -53,6 +53,11 @@ class Task:
         """Those that are a single item, which every holder therefore has."""
         return [number for number, names in enumerate(self.sides.sets) if len(names) == 1 and "*" not in names[0]]
 
+    @property
+    def has_lone_target(self) -> bool:
+        """Whether any itemset of the holders is wanted once one item is added. Beside its category, it could not be."""
+        return self.wanted == self.certain == [0] and not self.source.has_categories
+
     def shortest(self) -> Self:
         """The task of finding only pairs, or as few more items as the sides need."""
         length = max(2, sum(max(1, len(side.needs)) for side in (self.sides.lhs, self.sides.rhs)))
@@ -60,8 +65,6 @@ class Task:
 
 
 class LevelGuide(Protocol):
-    work: Workspace
-
     @property
     def head(self) -> int:
         """How many of the most frequent items a basket holds as a mask."""
@@ -102,7 +105,7 @@ class Guide(Protocol):
         """The rows to mine are known. Settle the thresholds."""
 
     def recount(self, task: Task) -> LevelGuide:
-        """The table `given` has itemsets to count in the task's source."""
+        """The table `given` has itemsets to count in the task's source. Only levels 1 and 2 are asked about."""
 
     def rule_limit(self, r: int) -> int | None:
         """The most rules with r items on the rhs that are worth making."""
@@ -118,13 +121,13 @@ def all_steps(task: Task, guide: Guide) -> Iterator[Step | Drop]:
     if task.sides:
         task = yield from _holders(task, guide.work)
     task, level_guide = guide.settle(task)
-    depth = yield from level_steps(task, level_guide)
+    depth = yield from level_steps(task, level_guide, task.has_lone_target)
     yield Step("itemsets", "mine/itemsets", {"depth": depth}, about="All levels in one table.")
     yield _drop_levels(depth)
     if task.sides:
-        yield from _other_transactions(whole, guide)
+        yield from _other_transactions(replace(task, source=whole.source), depth, guide)
     if task.settings.rules:
-        yield from _rule_steps(task, depth, guide)
+        yield from _rule_steps(task, stored_depth(task, depth), guide)
 
 
 def _holders(task: Task, work: Workspace) -> Generator[Step, None, Task]:
@@ -138,17 +141,22 @@ def _holders(task: Task, work: Workspace) -> Generator[Step, None, Task]:
     return replace(task, source=source)
 
 
-def _other_transactions(task: Task, guide: Guide) -> Iterator[Step | Drop]:
-    """A confidence needs the whole count of each side, so the level loop counts those in the other transactions."""
+def _other_transactions(task: Task, depth: int, guide: Guide) -> Iterator[Step | Drop]:
+    """A confidence needs the whole count of each side, so those are counted in the other transactions too."""
     about = "Count the sides of the wanted rules in the other transactions too."
-    yield Step("given", "mine/targets/given", {"sets": task.wanted}, about=about)
+    yield Step("given", "mine/targets/given", {"sets": [] if task.has_lone_target else task.wanted}, about=about)
     source = evolve(task.source, sql=guide.work.render("mine/targets/rows", source=task.source, others=True))
     level_guide = guide.recount(replace(task, source=source))
     yield Step("codes", "mine/targets/codes", {"source": source, "head": level_guide.head}, 1)
-    depth = yield from _levels(source, level_guide, "mine/given/candidates")
-    yield Step("itemsets", "mine/targets/itemsets", {"depth": depth})
+    depth = yield from given_steps(source, depth, level_guide)
+    yield Step("itemsets", "mine/targets/itemsets", {"depth": depth, "max_length": task.settings.max_length})
     yield Drop(["given"])
     yield _drop_levels(depth)
+
+
+def stored_depth(task: Task, counted: int) -> int:
+    """How many levels there are, once a lone target is added to those that were counted."""
+    return min(counted + task.has_lone_target, task.settings.max_length or counted + 1)
 
 
 def _drop_levels(depth: int) -> Drop:
@@ -165,42 +173,77 @@ def count_items(source: Source) -> Step:
     return Step("items", "mine/items", {"source": source}, 1, about)
 
 
-def level_steps(task: Task, guide: LevelGuide) -> Generator[Step | Drop, None, int]:
-    """From the counted items to a table a level. Returns the number of levels."""
-    arguments = {"source": task.source, "head": guide.head, "order": task.settings.order, "exclude": task.excluded}
-    yield Step("codes", "mine/codes", arguments, 1)
-    several = [number for number in task.wanted if number not in task.certain]
-    return (yield from _levels(task.source, guide, "mine/candidates", several))
-
-
-def _levels(
-    source: Source, guide: LevelGuide, candidates: str, target_sets: Sequence[int] = ()
-) -> Generator[Step | Drop, None, int]:
-    """The level loop: join, prune, count. `candidates` is the template of the first two."""
+def level_steps(task: Task, guide: LevelGuide, lone_target: bool = False) -> Generator[Step | Drop, None, int]:
+    """The level loop: join, prune, count. Returns the number of levels. It leaves a `lone_target` out."""
+    source, several = task.source, [number for number in task.wanted if number not in task.certain]
+    choice = {"order": task.settings.order, "exclude": task.excluded, "lone_target": lone_target}
+    yield Step("codes", "mine/codes", {"source": source, "head": guide.head} | choice, 1)
     yield from _first_level(source, guide)
+    if source.has_categories:
+        yield Step("ancestor_pairs", "mine/ancestor_pairs", level=1)
+    if lone_target:
+        yield Step("target", "mine/targets/level", {"k": 1, "sets": [0], "without": []}, 1)
+        yield Step("level_1", "mine/targets/level", {"k": 1, "sets": [], "without": [0]}, 1)
     k, counting = 1, Counting()
     while guide.goes_on(k, counting):
         k += 1
         if k == 2:
-            counting = guide.counting()
-            if guide.head and counting.pairs != "masks":
-                yield _unmasked(source, counting, k)
-        arguments = {"source": source, "counting": counting, "k": k}
-        if k == 2 and counting.pairs != "covers":
-            counting = yield from _occurring_pairs(source, counting, guide)
-        elif k > 2 and not guide.needs_covers:
-            yield Step(f"level_{k}", candidates, arguments | {"inferred": True}, k)
+            counting = yield from _pairs(source, guide, "mine/candidates")
+        elif guide.needs_covers:
+            yield from _counted_level(source, k, counting, guide, "mine/candidates")
         else:
-            about = f"Level {k}: join and prune; make bitmaps of the parents' transactions; count the bits they share."
-            yield Step(f"candidates_{k}", candidates, arguments | {"inferred": False}, k, about)
-            yield from _parents_covers(source, k, counting, guide)
-            yield Step(f"level_{k}", "mine/count_covers", arguments, k)
-        if target_sets:
-            yield Step(f"level_{k}", "mine/targets/promising", {"k": k, "sets": target_sets}, k)
-    yield Drop(
-        [*_made_for_pairs(counting), *(f"{kind}_{j}" for kind in ("covers", "candidates") for j in range(k + 1))]
-    )
+            yield Step(f"level_{k}", "mine/candidates", {"source": source, "k": k, "inferred": True}, k)
+        if several:
+            yield Step(f"level_{k}", "mine/targets/promising", {"k": k, "sets": several}, k)
+    yield _drop_covers(counting, k)
     return k
+
+
+def given_steps(source: Source, depth: int, guide: LevelGuide) -> Generator[Step | Drop, None, int]:
+    """Counts the itemsets of the table `given`, of up to `depth` items, in the source. Their subsets are given too.
+
+    Each that occurs gets a row with its id and count in level_k. Returns the number of those tables."""
+    yield from _first_level(source, guide)
+    k, counting = 1, Counting()
+    if depth > 1 and guide.goes_on(k, counting):
+        k, counting = 2, (yield from _pairs(source, guide, "mine/given/candidates"))
+    if depth > 2 and k == 2 and guide.goes_on(k, counting):
+        yield Step("candidates_3", "mine/given/candidates", {"k": 3}, 3)
+        yield from _parents_covers(source, 3, counting, guide)
+        # All of them are kept, so one intersection gives both a count and the cover for the next level.
+        for k in range(3, depth + 1):
+            yield Step(f"covers_{k}", "mine/given/covers", {"counting": counting, "k": k}, k)
+            yield Drop([f"covers_{k - 1}"])
+            yield Step(f"level_{k}", "mine/given/counts", {"counting": counting, "k": k}, k)
+    yield _drop_covers(counting, k)
+    return k
+
+
+def _pairs(source: Source, guide: LevelGuide, candidates: str) -> Generator[Step | Drop, None, Counting]:
+    """Makes level_2. Returns the plan."""
+    counting = guide.counting()
+    if guide.head and counting.pairs != "masks":
+        yield _unmasked(source, counting, 2)
+    if counting.pairs != "covers":
+        return (yield from _occurring_pairs(source, counting, guide))
+    yield from _counted_level(source, 2, counting, guide, candidates)
+    return counting
+
+
+def _counted_level(
+    source: Source, k: int, counting: Counting, guide: LevelGuide, candidates: str
+) -> Iterator[Step | Drop]:
+    """`candidates` is the template that makes them."""
+    about = f"Level {k}: join and prune; make bitmaps of the parents' transactions; count the bits they share."
+    arguments = {"source": source, "counting": counting, "k": k}
+    yield Step(f"candidates_{k}", candidates, arguments | {"inferred": False}, k, about)
+    yield from _parents_covers(source, k, counting, guide)
+    yield Step(f"level_{k}", "mine/count_covers", arguments, k)
+
+
+def _drop_covers(counting: Counting, depth: int) -> Drop:
+    by_level = (f"{kind}_{k}" for kind in ("covers", "candidates") for k in range(1, depth + 1))
+    return Drop([*_made_for_pairs(counting), *by_level])
 
 
 def _first_level(source: Source, guide: LevelGuide) -> Iterator[Step]:
@@ -208,8 +251,6 @@ def _first_level(source: Source, guide: LevelGuide) -> Iterator[Step]:
     yield Step("baskets", "mine/baskets", arguments, 1)
     arguments = arguments | {"had_repeats": guide.had_repeats()}
     yield Step("level_1", "mine/level_1", arguments, 1, "Level 1: the frequent items.")
-    if source.has_categories and "ancestor_pairs" not in guide.work.tables:
-        yield Step("ancestor_pairs", "mine/ancestor_pairs", level=1)
 
 
 def _occurring_pairs(source: Source, counting: Counting, guide: LevelGuide) -> Generator[Step | Drop, None, Counting]:
@@ -313,8 +354,10 @@ def tables_to_store(work: Workspace, task: Task, rhs_depth: int, figures: str) -
     queries = {name: work.render("query/all", table=work.tables[name]) for name, made in unchanged.items() if made}
     queries["segments"] = work.render("store/segments", segmented=bool(source.by))
     queries["items"] = work.render("store/items", targeted=bool(task.sides))
-    queries["levels"] = work.render("store/levels", figures=figures)
+    queries["levels"] = work.render("store/levels", figures=figures, max_length=task.settings.max_length)
     if rhs_depth:
         sides = task.sides.numbered()
+        # A rule that could grow no further was made only with the right rhs.
+        sides = Sides(sides.lhs) if rhs_depth == 1 else sides
         queries["rules"] = work.render("store/rules", rhs_depth=rhs_depth, lengths=task.settings, sides=sides)
     return queries

@@ -1,23 +1,17 @@
-{# Reads given and level_(k-1). Writes candidates_k, or level_k if all are `inferred`, as mine/candidates.sql does.
-   The given itemsets take the place of the join. One with a subset that occurs nowhere is pruned. #}
-{% set places = range(1, k + 1) %}
+{# Reads given and level_(k-1). Writes candidates_k, for level 2 or 3: the given itemsets take the place of the join
+   and the prune. One whose parent occurs nowhere is left out. #}
+{% from 'macros.sql' import listed %}
+{% set previous = tables['level_' ~ (k - 1)] %}
 SELECT
     given.id,
-    given.segment_id,
-{% for j in places %}
-    {{ engine.element('given.codes', j) }} AS item_{{ j }},
-{% endfor %}
-{% for j in places %}
-    subset_{{ j }}.id AS without_{{ j }},
-{% endfor %}
-    least({% for j in places %}{{ ', ' if j > 1 }}subset_{{ j }}.count{% endfor %}) AS {{ 'count' if inferred else 'lowest_subset_count' }},
-{% if inferred %}
-    FALSE AS generator
-{% else %}
-    {% for j in places %}{{ ' AND ' if j > 1 }}subset_{{ j }}.generator{% endfor %} AS needs_counting
-{% endif %}
+    a.segment_id,
+    {{ listed('a.item', k - 1) }},
+    given.last_item AS item_{{ k }},
+    b.id AS without_{{ k - 1 }},
+    a.id AS without_{{ k }},
+    least(a.count, b.count) AS lowest_subset_count,
+    TRUE AS needs_counting
 FROM {{ tables.given }} AS given
-{% for j in places %}
-LEFT JOIN {{ tables['level_' ~ (k - 1)] }} AS subset_{{ j }} ON subset_{{ j }}.id = {{ engine.element('given.subsets', j) }}
-{% endfor %}
-WHERE given.length = {{ k }} AND NOT ({% for j in places %}{{ ' OR ' if j > 1 }}subset_{{ j }}.id IS NULL{% endfor %})
+JOIN {{ previous }} AS a ON a.id = given.prefix_id
+JOIN {{ previous }} AS b ON b.id = given.sibling_id
+WHERE given.length = {{ k }}

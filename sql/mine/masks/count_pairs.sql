@@ -16,4 +16,4 @@ pairs AS (
 )
 SELECT * FROM {{ tables.tail_pairs }} AS tail_pairs
 UNION ALL
-{{ frequent_pairs('pairs', source, tables, after=['level_1', 'tail_pairs']) }}
+{{ frequent_pairs('pairs', source, tables, after=tables.tail_pairs) }}
