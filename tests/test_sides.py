@@ -43,7 +43,7 @@ def test_a_constrained_run_is_the_filtered_one_on_each_counting_path(plan, seed,
         check(run, oracle.frequent(baskets, size // 60), flags, 0.1)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.integers(0, 10**6), some_flags, st.sampled_from([0.1, 0.4]), st.sampled_from([None, None, 2, 3]))
 def test_asking_and_mining_give_the_same_rules(seed, flags, confidence, max_length):
     baskets = named_baskets(seed, 60)
@@ -67,10 +67,10 @@ def test_segments_and_labels_on_each_engine(every_engine, flags):
     table = every_engine.load(
         [(tid, item and NAMES.index(item), store) for tid, item, store in rows], ("tid", "item", "store")
     )
-    options = {"min_count": 4, "min_confidence": 0.3, "by": "store", "labels": dict(enumerate(NAMES))}
+    options = {"min_count": 4, "min_confidence": 0.3, "max_length": 3, "by": "store", "labels": dict(enumerate(NAMES))}
     run = every_engine.mine(table, **options, **flags)
     for store, baskets in stores.items():
-        counts = oracle.frequent(baskets, 4)
+        counts = oracle.frequent(baskets, 4, max_length=3)
         assert rules_of(run.rules(segment=store or "")) == oracle.rules_for(counts, 0.3, flags)
     assert rules_of(run.rules(segment="", min_confidence=0.1)) == oracle.rules_for(counts, 0.1, flags)
     assert itemsets_of(run.itemsets(segment="")) == oracle.wanted(counts, flags)

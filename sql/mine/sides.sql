@@ -61,27 +61,35 @@
     {%- else %}{{ moves }}{% endif %}
 {%- endmacro %}
 
-{# For mine/rules.sql: joins and a WHERE that keep just the moves which may still end in a rule with such `sides`.
-   An item that the rhs needs must have moved, or be able to, with the rule still confident. #}
-{% macro toward(tables, sides, confidence, r, is_last) -%}
-{% set awaited = [] if is_last and r == 1 else sides.rhs.needs %}
-{% for items in awaited %}
-{% for side in ('rhs', 'lhs') if side == 'rhs' or not is_last %}
-{% set where = ['length = %d' % r if side == 'rhs' else '', _overlaps('codes', items)] | select | join(' AND ') %}
-LEFT JOIN (
+{# The itemsets that meet any condition `where` and have one of the `items`. Each comes with the last of those, and
+   with the lowest count that is left without one. #}
+{% macro _matching(tables, items, where) -%}
+(
     SELECT members.id, max(code) AS last_match, min(rest.count) AS rest_count
     FROM {{ engine.unnest(tables.itemsets, where=where, code='codes', rest_id='subsets') }} AS members
     LEFT JOIN {{ tables.itemsets }} AS rest ON rest.id = members.rest_id
     WHERE code IN {{ codes_of(tables, items) }}
     GROUP BY members.id
-) AS {{ side }}_{{ awaited.index(items) }} ON {{ side }}_{{ awaited.index(items) }}.id = {{ side }}.id
-{% endfor %}
+)
+{%- endmacro %}
+
+{# For mine/rules.sql: joins and a WHERE that keep just the moves which may still end in a rule with such `sides`.
+   An item that the rhs needs must have moved, or be able to, with the rule still confident. #}
+{% macro toward(tables, sides, confidence, r, is_last) -%}
+{% set awaited = [] if is_last and r == 1 else sides.rhs.needs %}
+{% for items in awaited %}
+{% if not _overlaps('codes', items) %}
+LEFT JOIN {{ _matching(tables, items, 'length = %d' % r) }} AS moved_{{ loop.index }} ON moved_{{ loop.index }}.id = rhs.id
+{% endif %}
+{% if not is_last %}
+LEFT JOIN {{ _matching(tables, items, _overlaps('codes', items)) }} AS to_move_{{ loop.index }} ON to_move_{{ loop.index }}.id = lhs.id
+{% endif %}
 {% endfor %}
 WHERE {{ has_each(tables, 'lhs', sides.lhs.sets) }}
 {% for items in awaited %}
-{% set i = loop.index0 %}
-    AND (rhs_{{ i }}.id IS NOT NULL
-    {%- if not is_last %} OR (lhs_{{ i }}.last_match > moves.code AND {{ at_least('moves.count', 'lhs_%d.rest_count' % i, confidence) }}){% endif %})
+{% set to_move = 'to_move_%d' % loop.index %}
+    AND ({{ _overlaps('rhs.codes', items) or 'moved_%d.id IS NOT NULL' % loop.index }}
+    {%- if not is_last %} OR ({{ to_move }}.last_match > moves.code AND {{ at_least('moves.count', to_move ~ '.rest_count', confidence) }}){% endif %})
 {% endfor %}
 {% for items in sides.lhs.only %}
     AND {{ _has_no(tables, 'lhs', 'members.code < moves.code AND members.code NOT IN ' ~ codes_of(tables, items)) }}
