@@ -12,7 +12,8 @@ from sqlminer.inputs.origin import Origin
 from sqlminer.inputs.side_tables import SideTables
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.mining.miner import Miner
-from sqlminer.mining.steps import Task, stored_depth, tables_to_store
+from sqlminer.mining.steps import stored_depth, tables_to_store
+from sqlminer.mining.task import Task
 from sqlminer.model.level import Level
 from sqlminer.model.plan import Plan
 from sqlminer.model.reading import SEGMENT_COLUMN, Reading

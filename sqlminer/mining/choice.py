@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from sqlminer.engines.workspace import Workspace
 from sqlminer.mining.search import Gives, Search, Threshold
-from sqlminer.mining.steps import Task
+from sqlminer.mining.task import Task
 from sqlminer.model.errors import LimitError
 from sqlminer.model.plan import Plan
 from sqlminer.model.segment import Segment

@@ -8,7 +8,7 @@ from time import perf_counter
 from sqlminer.engines.workspace import Workspace
 from sqlminer.mining import planner
 from sqlminer.mining.planner import SAMPLE
-from sqlminer.mining.steps import Task
+from sqlminer.mining.task import Task
 from sqlminer.model.errors import LimitError
 from sqlminer.model.level import Level
 from sqlminer.model.plan import Counting, Plan

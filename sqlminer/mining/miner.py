@@ -12,7 +12,8 @@ from sqlminer.engines.workspace import Workspace
 from sqlminer.mining.choice import best_pair, choose
 from sqlminer.mining.levels import Levels, Recount
 from sqlminer.mining.search import Search, beside, set_min_counts
-from sqlminer.mining.steps import Step, Task, all_steps, stored_depth, take
+from sqlminer.mining.steps import all_steps, stored_depth
+from sqlminer.mining.task import Step, Task, take
 from sqlminer.model.errors import LimitError, SqlminerError
 from sqlminer.model.level import Level
 from sqlminer.model.plan import Plan

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from sqlminer.engines.workspace import Workspace, workspace
 from sqlminer.mining.levels import Levels
-from sqlminer.mining.steps import Task, level_steps, take
+from sqlminer.mining.loop import level_steps
+from sqlminer.mining.task import Task, take
 from sqlminer.model.errors import LimitError
 from sqlminer.model.plan import Counting, Plan
 

@@ -11,7 +11,8 @@ from sqlminer.engines.recorder import Recorder
 from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.origin import UNNAMED
 from sqlminer.inputs.transactions import narrowed
-from sqlminer.mining.steps import LevelGuide, Step, Task, all_steps, tables_to_store, take
+from sqlminer.mining.steps import all_steps, tables_to_store
+from sqlminer.mining.task import LevelGuide, Step, Task, take
 from sqlminer.model.arguments import one_of
 from sqlminer.model.options import function_of
 from sqlminer.model.plan import Counting
