@@ -183,6 +183,7 @@ def test_a_wrong_measure(run, measure, message):
         ("rhs LIKE '%1'", "--rhs '*1'"),
         ("rhs <> 'i1'", "--exclude i1"),
         ("rhs NOT IN (1, 2)", "--exclude 1 --exclude 2"),
+        ("rhs = '{i1}'", "--rhs i1"),
         ("rhs = i1", "--lhs or --rhs"),
     ],
 )
@@ -201,6 +202,9 @@ def test_a_condition_on_a_whole_side_still_works(run):
     )
     with pytest.raises(UsageError, match="--contains i1"):
         run.itemsets(where="items = 'i1'")
+    with pytest.raises(UsageError, match="needs --distinct"):
+        run.rules(where="distinct > 1")
+    assert len(run.rules(where="lift IS DISTINCT FROM 0 AND 'distinct > 1' <> ''")) == len(run.rules())
 
 
 @pytest.mark.parametrize(
@@ -210,7 +214,7 @@ def test_a_condition_on_a_whole_side_still_works(run):
         ("rules --lhs tea --rhs milk", "--min-confidence 0.5"),
         ("rules --min-lift 500", "--min-lift 500"),
         ("rules --min-support 60%", "--min-support 0.6"),
-        ("rules --min-support 60% --min-lift 500 --format csv", "--min-lift 500 and --min-support 0.6"),
+        ("rules --min-support 60% --min-lift 500 --format csv", "passes --min-lift 500 and --min-support 0.6."),
         ("itemsets --min-length 9", "--min-length 9"),
         ("recommend apples --min-confidence 0.9", "--min-confidence 0.9"),
     ],
@@ -231,6 +235,10 @@ def test_other_causes_of_an_empty_answer():
     assert "3 transactions or more" in run.recommend("c").notes[0]
     assert "3 transactions or more" in run.itemsets(contains="x").notes[0]
     assert "without --where" in run.rules(where="lift < 0")._repr_html_()
-    assert "without --significant" in run.rules(adjust="bh", alpha=0.0001).notes[0]
+    assert (
+        "without --significant and without --adjust" in run.rules(significant=True, adjust="bh", alpha=0.0001).notes[0]
+    )
     assert "--exclude that left out 'gone'" in run.rules(lhs="gone").notes[0]
+    assert "on both sides" in run.rules(lhs="a", rhs="a").notes[0]
+    assert "without that target" in sqlminer.mine(baskets, min_count=3, rhs="b").recommend("b").notes[1]
     assert run.rules().notes == run.rules(limit=0).notes == []

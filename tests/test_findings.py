@@ -62,6 +62,13 @@ def test_with_one_rhs_the_lhs_varies():
         assert [(row.lhs, row.rhs) for row in run.top_rules()] == [([f"a{kind}"], ["milk"]) for kind in (3, 2, 1, 0)]
 
 
+def test_for_a_target_a_weak_rule_does_not_come_before_a_strong_one():
+    baskets = [["a", "b", "sick"]] * 300 + [["a", "c", "sick"]] * 200 + [["a"], ["b"], ["c"]] * 250
+    baskets += [["common", "sick"]] * 2100 + [["common"]] * 1900 + [["other"]] * 1200
+    rows = sqlminer.mine(baskets, min_count=5, rhs_only="sick").top_rules().fetch()
+    assert [row.lhs for row in rows][:2] == [["a", "b"], ["a", "c"]]
+
+
 def test_a_run_for_two_items_on_the_rhs_has_findings():
     run = sqlminer.mine([["a", "b", "c"]] * 6 + [["d"]] * 6, min_count=5, rhs=["b", "c"])
     assert [row[:2] for row in run.top_rules()] == [(["a"], ["b", "c"])]

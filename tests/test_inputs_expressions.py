@@ -64,6 +64,11 @@ def test_a_query_of_everything_gives_what_the_file_gives():
     assert itemsets_of(next(found).itemsets()) == itemsets_of(next(found).itemsets())
 
 
+def test_a_query_reads_baskets_as_tid_and_item():
+    Path("baskets.dat").write_text("1 2 3\n1 2\n2\n")
+    assert counts(sqlminer.mine("baskets.dat", query="FROM source WHERE tid > 1", min_count=1)) == {"1": 1, "2": 2}
+
+
 def test_a_file_that_the_query_joins_is_not_overwritten():
     Path("sales.csv").write_text(SALES)
     Path("wanted.csv").write_text("product,rank\ntea,1\n")

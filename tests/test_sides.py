@@ -13,6 +13,7 @@ from test_mining import PLANS
 
 import sqlminer
 from sqlminer import LimitError, Plan, SqlminerError, UsageError
+from sqlminer.model.sides import SidePatterns
 
 NAMES = ["a1", "b1", "a2", "c1", "b2", "a3", "c2", "d"]
 FLAGS = [f"{side}{kind}" for side in ("lhs", "rhs") for kind in ("", "_any", "_only")]
@@ -21,7 +22,7 @@ some_flags = st.dictionaries(
     st.lists(st.sampled_from([*NAMES[:5], "a*", "b*", "*1", "*2"]), min_size=1, max_size=2, unique=True),
     min_size=1,
     max_size=2,
-)
+).filter(lambda flags: not SidePatterns(**flags).sides.map(lambda some: oracle.matches(NAMES, some)).clash())
 TARGETS = [{"rhs": ["b1"]}, {"lhs_only": ["a*"], "rhs_any": ["b1", "c*"]}]
 
 
@@ -164,6 +165,20 @@ def test_a_pattern_that_could_give_nothing_is_an_error():
             sqlminer.mine([["a", "b"]], min_count=1, **options)
     with pytest.raises(UsageError, match="--exclude leaves out 'a'"):
         sqlminer.mine([["a", "b"]], min_count=1, rhs="a", exclude="a")
+    with pytest.raises(UsageError, match="'a' on both sides"):
+        sqlminer.mine([["a", "b"]], min_count=1, lhs="a", rhs_only="a*")
+    with pytest.raises(UsageError, match="is empty"):
+        sqlminer.mine([["a", "b"]], min_count=1, rhs_only=[])
+
+
+def test_a_label_that_two_codes_share_matches_both(every_engine):
+    table = every_engine.load_baskets([[1, 3], [2, 3], [3]])
+    run = every_engine.mine(table, min_count=1, labels={1: "Tea", 2: "Tea", 3: "Jam"})
+    assert (
+        [row.lhs_codes for row in run.rules(lhs="Tea")] == [row.lhs_codes for row in run.rules(lhs="*ea")] == [[1], [2]]
+    )
+    with pytest.raises(SqlminerError, match=r"such as 'Tea \(1\)' or 'Tea \(2\)'"):
+        run.why("Tea")
 
 
 def test_what_a_constrained_run_did_not_count_is_refused():

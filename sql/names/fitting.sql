@@ -1,8 +1,17 @@
-{# The identities of the `items` whose value or label fits a `pattern`, perhaps in `any_case`. #}
+{# The `items` whose value or label fits a `pattern`, perhaps in `any_case`. A label that several items have is shown
+   with the code in brackets, and fits with or without that. #}
 {% from 'names/patterns.sql' import like %}
-SELECT DISTINCT identity
-FROM (
+{% set bracket = "' (' || identity || ')'" %}
+SELECT DISTINCT identity, shown
+FROM (SELECT source_item, identity, {{ engine.spelling('item' if labelled else 'identity') }} AS shown FROM (
 {{ items }}
-) AS items
+) AS items) AS items
 WHERE NOT {{ engine.is_blank('source_item') }}
-    AND ({{ like('identity', pattern, any_case) }}{{ ' OR ' ~ like(engine.spelling('item'), pattern, any_case) if labelled }})
+    AND (
+        {{ like('identity', pattern, any_case) }}
+{% if labelled %}
+        OR {{ like('shown', pattern, any_case) }}
+        OR (right(shown, length({{ bracket }})) = {{ bracket }}
+            AND {{ like('left(shown, length(shown) - length(%s))' % bracket, pattern, any_case) }})
+{% endif %}
+    )

@@ -30,6 +30,8 @@ class Dialect:
     max_name_bytes: int = 1024
     forbidden_in_names: str = "\0"
     plain_new_names: bool = False
+    array_text_start: str = "["
+    """How a text starts that the engine reads as an array."""
     transactional: bool = True
     """Whether tables that are made in a transaction go when it fails."""
 
@@ -94,7 +96,9 @@ class Dialect:
 
 DUCKDB = Dialect("duckdb")
 # E'…' reads the same whatever standard_conforming_strings says.
-POSTGRES = Dialect("postgres", escapes={"'": "''", "\\": "\\\\"}, escape_prefix="E", max_name_bytes=63)
+POSTGRES = Dialect(
+    "postgres", escapes={"'": "''", "\\": "\\\\"}, escape_prefix="E", max_name_bytes=63, array_text_start="{"
+)
 # Spark expands ${…} anywhere in a statement, even inside quotes.
 SPARK = Dialect(
     "spark",

@@ -65,20 +65,22 @@ class Items(NamedTuple):
         found = self.engine.rows(self.matched(query, Column("name", "VARCHAR")))
         return {name: identity for name, *_, identity in found if identity is not None}
 
-    def fitting(self, pattern: str, any_case: bool = False) -> list[str]:
-        """The identities of the items whose value or label fits a pattern, in which * stands for any text."""
+    def fitting(self, pattern: str, any_case: bool = False) -> dict[str, str]:
+        """How the items are shown whose value or label fits a pattern, by their identities. A * is any text."""
         arguments = {"pattern": pattern, "labelled": self.labelled, "any_case": any_case or "case" in self.ignores}
-        rows = self.engine.ask("names/fitting", items=self.sql, **arguments) if "*" in pattern else []
-        return sorted(identity for (identity,) in rows)
+        may_fit = "*" in pattern or self.labelled
+        return dict(sorted(self.engine.ask("names/fitting", items=self.sql, **arguments))) if may_fit else {}
 
     def find(self, patterns: Sequence[str], exact: Mapping[str, str] | None = None) -> dict[str, list[str]]:
         """The identities that each pattern stands for. `exact` is what `match` gives, if that is known."""
         exact = self.match(patterns) if exact is None else exact
-        return {pattern: [exact[pattern]] if pattern in exact else self.fitting(pattern) for pattern in patterns}
+        return {pattern: [exact[pattern]] if pattern in exact else list(self.fitting(pattern)) for pattern in patterns}
 
     def hint(self, pattern: str) -> str:
-        """What may have been meant by a pattern that matches nothing, with a leading space; or nothing."""
-        if other_case := self.fitting(pattern, any_case=True):
+        """What may have been meant by a name that is no item's, with a leading space; or nothing."""
+        if fitting := self.fitting(pattern):
+            return f" Give the whole name of one, such as {' or '.join(map(repr, list(fitting.values())[:3]))}."
+        if "*" in pattern and (other_case := self.fitting(pattern, any_case=True)):
             return f" In another letter case it would match {counted(len(other_case), 'item')}."
         return did_you_mean(pattern.strip("*"), self.names())
 

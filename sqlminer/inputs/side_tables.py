@@ -114,7 +114,10 @@ class SideTables:
                 raise SqlminerError(f"There is no item {pattern!r}.{items.hint(pattern)}")
             if excluded.issuperset(identities):
                 raise UsageError(f"--exclude leaves out {pattern!r}, so no rule could have it.")
-        return typed.map(lambda patterns: tuple(sorted({each for one in patterns for each in found[one]} - excluded)))
+        sides = typed.map(lambda patterns: tuple(sorted({each for one in patterns for each in found[one]} - excluded)))
+        if clash := sides.clash():
+            raise UsageError(clash)
+        return sides
 
     def _check_headers(self, items: Items) -> None:
         """A file with no header would lose its first item."""

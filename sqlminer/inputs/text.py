@@ -105,8 +105,10 @@ class Text:
         return evolve(reading, tid=(key,))
 
     def table(self) -> str:
-        """The rows with their columns typed, for a query to read."""
+        """The rows with their columns typed, for a query to read. Baskets have no columns, and so give tid and item."""
         sample = self._sample()
+        if not self.header and len(set(map(len, self.body))) > 1:
+            return self.transactions().sql
         raw = self._records(keep_blank_rows=False)
         if self.header:
             raw = self.engine.render(

@@ -96,6 +96,12 @@ class Question(Options):
         default=None, metadata=_show("Count this column's values, such as customers, in those transactions.", "COL")
     )
 
+    def check(self) -> None:
+        super().check()
+        for name in ("distinct", "across"):
+            if not isinstance(getattr(self, name, None), str | None):
+                raise UsageError(f"--{name} takes the name of one column.")
+
     def check_sort(self, sort: str, choices: Sequence[str]) -> None:
         for name, example in (("value", '"Quantity * UnitPrice"'), ("distinct", "CustomerID")):
             if sort == name and not getattr(self, name):
@@ -146,6 +152,11 @@ class RuleQuestion(SideLengths, SidePatterns, Question):
     @property
     def tests_significance(self) -> bool:
         return self.significant or bool(self.adjust)
+
+    @property
+    def needs_more_than_counts(self) -> bool:
+        """Whether it has a filter that a RuleSelection lacks."""
+        return bool(self.where or self.non_redundant or self.tests_significance)
 
 
 @frozen(slots=False, kw_only=True)

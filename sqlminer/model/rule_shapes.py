@@ -26,6 +26,6 @@ def rule_shape(depth: int, lengths: SideLengths) -> tuple[int, int]:
 def too_many_rules(max_rows: int, rhs_depth: int) -> LimitError:
     return LimitError(
         f"The rules would pass the limit of {max_rows:,} rows. Ask `sqlminer rules` for fewer, with "
-        f"{'--max-rhs 1, ' * (rhs_depth > 1)}items for --lhs or --rhs, or a higher --min-confidence or --min-support; "
-        "or raise --max-rows."
+        f"{'--max-rhs 1, ' * (rhs_depth > 1)}items for --lhs or --rhs-only, or a higher --min-confidence or "
+        "--min-support; or raise --max-rows."
     )

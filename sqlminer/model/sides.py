@@ -1,17 +1,19 @@
 """Which items the sides of a wanted rule have."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from attrs import field, fields_dict, frozen
 
 from sqlminer.model.arguments import item_names
+from sqlminer.model.errors import UsageError
 from sqlminer.model.options import Heading, Options
 
 _Set = TypeVar("_Set")
 _Other = TypeVar("_Other")
+_Identities = TypeVar("_Identities", bound=Collection[str])
 Names = tuple[str, ...]
 
 
@@ -63,6 +65,11 @@ class Sides(Generic[_Set]):
     def map(self, convert: Callable[[_Set], _Other]) -> "Sides[_Other]":
         return Sides(self.lhs.map(convert), self.rhs.map(convert))
 
+    def clash(self: "Sides[_Identities]") -> str | None:
+        """A sentence, if both sides must have the very same item."""
+        same = [item for items in self.lhs.sets if len(items) == 1 and items in self.rhs.sets for item in items]
+        return f"No rule has {same[0]!r} on both sides. Ask for it on one." if same else None
+
     def numbered(self) -> "Sides[int]":
         """Each set as its place in `sets`."""
         return self.map(self.sets.index)
@@ -72,16 +79,24 @@ def _distinct(sets: list[_Set]) -> list[_Set]:
     return [each for place, each in enumerate(sets) if each not in sets[:place]]
 
 
+def _choice(values: object) -> Names:
+    """A list of items to choose from. An empty one, such as a program may work out, must not pass for no list."""
+    names = item_names(values)
+    if not names and values is not None and not isinstance(values, tuple):
+        raise UsageError("The list of items for an -any or -only flag is empty, so no rule could match it.")
+    return names
+
+
 @frozen(slots=False, kw_only=True)
 class SidePatterns(Options):
     lhs: Names = field(
         default=(), converter=item_names, metadata=patterns("The left side has this item. A * stands for any text.")
     )
-    lhs_any: Names = field(default=(), converter=item_names, metadata=patterns("The left side has one of these."))
-    lhs_only: Names = field(default=(), converter=item_names, metadata=patterns("The left side has only these."))
+    lhs_any: Names = field(default=(), converter=_choice, metadata=patterns("The left side has one of these."))
+    lhs_only: Names = field(default=(), converter=_choice, metadata=patterns("The left side has only these."))
     rhs: Names = field(default=(), converter=item_names, metadata=patterns("The right side has this item."))
-    rhs_any: Names = field(default=(), converter=item_names, metadata=patterns("The right side has one of these."))
-    rhs_only: Names = field(default=(), converter=item_names, metadata=patterns("The right side has only these."))
+    rhs_any: Names = field(default=(), converter=_choice, metadata=patterns("The right side has one of these."))
+    rhs_only: Names = field(default=(), converter=_choice, metadata=patterns("The right side has only these."))
 
     @property
     def sides(self) -> Sides[Names]:

@@ -36,6 +36,7 @@ def text(top: Rows, rules: int) -> str:
     which = "The strongest of each segment come first, from the largest down. " * ("segment" in columns)
     told = f"{sum(row.stands_for for row in rows):,} of the run's {counted(rules, 'rule')}"
     caption = f"{which}{'This finding stands' if len(rows) == 1 else f'These {len(rows)} findings stand'} for {told}."
+    caption += "\nEach stands for its longer forms, and for the rules among closely related items."
     return "\n".join([wrapped(_in_words(rows[0], "segment" in columns)), "", table, wrapped(caption)])
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from sqlminer.engines.duckdb import MemoryEngine
 from sqlminer.model.arguments import decimal_text
 from sqlminer.model.questions import RuleQuestion
+from sqlminer.model.reading import SEGMENT_COLUMN
 from sqlminer.model.record import Replaced
 from sqlminer.model.settings import HANDFUL
 from sqlminer.model.text import counted, percent, printable
@@ -68,7 +69,8 @@ def _target(run: StoredRun) -> str:
 def _copy(run: StoredRun) -> str:
     if "transactions" not in run.tables or isinstance(run.engine, MemoryEngine):
         return ""
-    return f"The run holds a copy of the rows: {_list([column.name for column in run.engine.columns(run.source.sql)])}."
+    names = [column.name for column in run.engine.columns(run.source.sql) if column.name != SEGMENT_COLUMN]
+    return f"The run holds a copy of the rows: {_list(names)}."
 
 
 def _threshold(run: StoredRun) -> str:
@@ -96,6 +98,8 @@ def notes(run: StoredRun) -> list[str]:
         found += _chosen_threshold(run)
     if run.totals.rules == 0 and run.ask("query/any_rule_itemset"):
         found += [why() for why in [rules(run, RuleQuestion()).why_empty] if why]
+    elif run.totals.rules == 0 and run.settings.max_length == 1 and run.targeted:
+        found.append("A rule has two items or more, so --max-length 1 leaves none.")
     return found
 
 
@@ -103,7 +107,7 @@ def _chosen_threshold(run: StoredRun) -> list[str]:
     reason = f"For --top-k {run.settings.top_k}" if run.settings.top_k else "With no threshold given"
     chosen = [segment for segment in run.segments if segment.min_count]
     if run.segmented and chosen:
-        counts = [f"{segment.name} {segment.min_count}" for segment in chosen]
+        counts = [f"{segment.name}: {segment.min_count}" for segment in chosen]
         return [f"{reason}, each segment got its own minimum count: {_list(counts)}."]
     weak = " What is seen so few times may well be chance."
     return [

@@ -30,6 +30,8 @@ def quoting_distinct(run: StoredRun, sql: str) -> str:
 
 def with_source(run: StoredRun, question: _Question) -> tuple[_Question, Source | None]:
     """The question with its column's real name, and the rows that its --value and --distinct read."""
+    if question.where and not question.distinct and quoting_distinct(run, question.where) != question.where:
+        raise UsageError("A condition on distinct needs --distinct, such as --distinct CustomerID.")
     if not question.from_rows:
         return question, None
     source = run.unchanged_source()
@@ -56,8 +58,8 @@ def check_where(run: StoredRun, query: str, where: str | None, sides: tuple[str,
         return
     found = comparisons(where)
     for match in filter(None, (comparison.whole for comparison in found)):
-        if match.column in sides and not match.constants[0].startswith(("[", "{")):
-            raise UsageError(f"{match.column} is a set of items. In place of that --where, give {_flags(match)}.")
+        if match.column in sides and not match.constants[0].startswith(run.engine.dialect.array_text_start):
+            raise UsageError(f"{match.column} is a set of items, and not one item. {_advice(run, match)}")
     try:
         run.engine.columns(query)
     except EngineError as error:
@@ -73,8 +75,15 @@ def check_where(run: StoredRun, query: str, where: str | None, sides: tuple[str,
                     )
 
 
-def _flags(match: WholeMatch) -> str:
-    """Those that do what was meant."""
-    several = len(match.constants) > 1 and match.column != "items"
-    flag = "--exclude" if match.negated else _FLAGS[match.column] + "-any" * several
-    return " ".join(f"{flag} {shlex.quote(re.sub('^%|%$', '*', text))}" for text in match.constants)
+def _advice(run: StoredRun, match: WholeMatch) -> str:
+    """The flags that do what was meant, and the same as a condition."""
+    names = [text.strip("{}[]") for text in match.constants]
+    flag = (
+        "--exclude" if match.negated else _FLAGS[match.column] + "-any" * (len(names) > 1 and match.column != "items")
+    )
+    flags = " ".join(f"{flag} {shlex.quote(re.sub('^%|%$', '*', name))}" for name in names)
+    dialect = run.engine.dialect
+    has = dialect.macros.has(match.column, dialect.literal(names[0].strip("%")))
+    if match.negated:
+        return f"To leave an item out altogether, give {flags}. Within --where, write NOT ({has})."
+    return f"For that part of the condition, give {flags}. Within --where, write {has}."

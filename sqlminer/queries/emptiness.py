@@ -1,4 +1,7 @@
-"""Why an answer is empty, and what would give something. The question is asked again with fewer filters."""
+"""Why an answer is empty, and what would give something. The question is asked again with fewer filters.
+
+Each `ask` gives the query that answers such a question.
+"""
 
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,106 +14,104 @@ from attrs import evolve, fields_dict
 from sqlminer.model.arguments import decimal_text
 from sqlminer.model.errors import LimitError
 from sqlminer.model.questions import ItemsetQuestion, Question, RuleQuestion
-from sqlminer.model.sides import SidePatterns
 from sqlminer.model.text import counted
-from sqlminer.queries.answer import Answer
+from sqlminer.queries import targets
 from sqlminer.queries.stored import StoredRun
 
 _Question = TypeVar("_Question", bound=Question)
-_THRESHOLDS = {"min_confidence": "confidence", "min_lift": "lift", "min_support": "support", "min_length": "length"}
-_SWITCHES = ("where", "significant", "non_redundant", "across", "exclude", "closed", "maximal", "generators")
+_THRESHOLDS = {"min_lift": "lift", "min_support": "support", "min_length": "length", "min_confidence": "confidence"}
+_SWITCHES = ("where", "significant", "adjust", "non_redundant", "across", "exclude", "closed", "maximal", "generators")
 
 
-def of_rules(run: StoredRun, question: RuleQuestion, ask: Callable[[RuleQuestion], Answer]) -> str:
-    if question.min_confidence is None:
-        question = evolve(question, min_confidence=run.settings.min_confidence)
-    needed = (question.sides & run.settings.sides).rhs.needs
+def of_rules(run: StoredRun, question: RuleQuestion, ask: Callable[[RuleQuestion], str]) -> str:
+    if clash := targets.identified(run, question.sides).clash():
+        return clash
+    question = _with_confidence(run, question)
+    shortest_rhs = max(1, len((question.sides & run.settings.sides).rhs.needs))
+    # The rules at any confidence are very many, and the most confident of them has the shortest rhs.
+    can_shorten = not run.cut_at or (question.max_lhs or 1) + shortest_rhs <= run.cut_at
 
-    def asked(other: RuleQuestion) -> Answer:
-        # The rules at any confidence are very many, and the most confident of them has the shortest rhs.
-        is_cut = run.cut_at and len(needed) >= run.cut_at
-        lifted = other.min_confidence != question.min_confidence and not is_cut
-        return ask(evolve(other, max_rhs=max(1, len(needed))) if lifted else other)
+    def asked(other: RuleQuestion) -> str:
+        is_lifted = other.min_confidence != question.min_confidence
+        return ask(evolve(other, max_rhs=shortest_rhs) if is_lifted and can_shorten else other)
 
-    flags = question.only(SidePatterns).side_flags
+    flags = question.side_flags
     patterns = [pattern for patterns in question.sides.sets for pattern in patterns]
-    return _filter(run, question, asked, "rule") or _support(
-        run, patterns, f"rule with {flags}" if flags else "rule", flags
-    )
+    what = f"rule with {flags}" if flags else "rule"
+    return _filters(run, question, asked, "rule") or _support(run, patterns, what, flags)
 
 
-def of_itemsets(run: StoredRun, question: ItemsetQuestion, ask: Callable[[ItemsetQuestion], Answer]) -> str:
-    return _filter(run, question, ask, "itemset") or _support(run, question.contains, "such itemset", "")
+def of_itemsets(run: StoredRun, question: ItemsetQuestion, ask: Callable[[ItemsetQuestion], str]) -> str:
+    return _filters(run, question, ask, "itemset") or _support(run, question.contains, "such itemset", "")
 
 
 def of_suggestions(
-    run: StoredRun, question: RuleQuestion, ask: Callable[[RuleQuestion], Answer], basket: Sequence[str]
+    run: StoredRun, question: RuleQuestion, ask: Callable[[RuleQuestion], str], basket: Sequence[str]
 ) -> str:
-    if question.min_confidence is None:
-        question = evolve(question, min_confidence=run.settings.min_confidence)
-    flags = f"--lhs {shlex.quote(basket[0])}" if len(basket) == 1 else ""
-    known = [name for name in basket if name in run.identify(basket)]
-    return _filter(run, question, ask, "suggestion") or _support(run, known, "rule for these items", flags)
+    if cause := _filters(run, _with_confidence(run, question), ask, "suggestion"):
+        return cause
+    known = list(run.identify(basket))
+    flags = " ".join(f"--lhs-any {shlex.quote(name)}" for name in known)
+    return _support(run, known if len(known) == 1 else [], "rule that leads from these items to another", flags)
 
 
-def _filter(run: StoredRun, question: _Question, ask: Callable[[_Question], Answer], noun: str) -> str | None:
-    """Blames one of the question's filters, or else all of them, if there are rows without."""
-    given = [name for name in (*_THRESHOLDS, *_SWITCHES) if _is_given(question, name)]
-    for lifted in _suspects(given):
-        thresholds = [name for name in lifted if name in _THRESHOLDS]
-        sort = _THRESHOLDS[thresholds[0]] if thresholds else "count" if noun != "suggestion" else "confidence"
-        best = _best(run, ask, _without(question, lifted, sort), sort)
-        if best is None:
-            continue
-        causes = " and ".join(_flag(question, name) for name in lifted)
-        fixes = [
-            f"at --{name.replace('_', '-')} {_rounded_down(best[_THRESHOLDS[name]])}"
-            if name in _THRESHOLDS
-            else f"without --{name.replace('_', '-')}"
-            for name in lifted
-        ]
-        return f"No {noun} passes {causes}. {'The best' if thresholds else 'Some'} would appear {' and '.join(fixes)}."
+def _with_confidence(run: StoredRun, question: RuleQuestion) -> RuleQuestion:
+    given = question.min_confidence
+    return evolve(question, min_confidence=run.settings.min_confidence if given is None else given)
+
+
+def _filters(run: StoredRun, question: _Question, ask: Callable[[_Question], str], noun: str) -> str | None:
+    """Blames one of the question's filters, or else several, if there are rows without."""
+    for lifted in _suspects([name for name in (*_SWITCHES, *_THRESHOLDS) if getattr(question, name, None)]):
+        measures = [_THRESHOLDS[name] for name in lifted if name in _THRESHOLDS]
+        if best := _best(run, ask, _without(question, lifted), [*measures, "support"][0]):
+            failed = [
+                name for name in lifted if name in _SWITCHES or best[_THRESHOLDS[name]] < float(getattr(question, name))
+            ]
+            causes = " and ".join(_as_given(question, name) for name in failed)
+            fixes = " and ".join(
+                f"without {_flag(name)}"
+                if name in _SWITCHES
+                else f"at {_flag(name)} {_rounded_down(best[_THRESHOLDS[name]])}"
+                for name in failed
+            )
+            return f"No {noun} passes {causes}. {'The best' if measures else 'Some'} would appear {fixes}."
     return None
 
 
 def _suspects(given: list[str]) -> Iterator[list[str]]:
-    """A filter that was typed is blamed before the confidence, which has a default."""
-    yield from ([name] for name in sorted(given, key=lambda name: name == "min_confidence"))
+    """Each alone, the confidence last since it has a default; then the two flags of one test; then all."""
+    yield from ([name] for name in given)
+    if {"significant", "adjust"} < set(given):
+        yield ["significant", "adjust"]
     if len(given) > 1:
         yield given
 
 
-def _is_given(question: Question, name: str) -> bool:
-    return bool(getattr(question, name, None) or (name == "significant" and getattr(question, "adjust", None)))
-
-
-def _without(question: _Question, names: Sequence[str], sort: str) -> _Question:
+def _without(question: _Question, names: Sequence[str]) -> _Question:
     fields = fields_dict(type(question))
     changes: dict[str, Any] = {name: 0 if name == "min_confidence" else fields[name].default for name in names}
-    if "significant" in names:
-        changes["adjust"] = None
     if "one_per_itemset" in fields:
         changes["one_per_itemset"] = False
-    changes.update(sort=sort, ascending=False)
     return evolve(question, **changes)
 
 
-def _best(
-    run: StoredRun, ask: Callable[[_Question], Answer], question: _Question, sort: str
-) -> Mapping[str, Any] | None:
+def _best(run: StoredRun, ask: Callable[[_Question], str], question: _Question, by: str) -> Mapping[str, Any] | None:
     with suppress(LimitError):
-        answer = ask(question)
-        query = run.render("query/ordered", query=answer.query, order=[f"{sort} DESC"], limit=1)
+        query = run.render("query/ordered", query=ask(question), order=[f"{by} DESC"], limit=1)
         for row in run.engine.rows(query):
             return dict(zip((column.name for column in run.engine.columns(query)), row, strict=True))
     return None
 
 
-def _flag(question: Question, name: str) -> str:
-    flag, value = f"--{name.replace('_', '-')}", getattr(question, name)
-    if name not in _THRESHOLDS:
-        return flag
-    return f"{flag} {value if name == 'min_length' else decimal_text(value).removesuffix('.0')}"
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _as_given(question: Question, name: str) -> str:
+    if name in _SWITCHES:
+        return _flag(name)
+    return f"{_flag(name)} {decimal_text(getattr(question, name)).removesuffix('.0')}"
 
 
 def _rounded_down(value: float) -> str:
@@ -127,10 +128,15 @@ def _support(run: StoredRun, patterns: Sequence[str], what: str, side_flags: str
     least = min((segment.min_count for segment in run.segments if segment.min_count), default=None)
     if least is None:
         return "Every segment was too small to mine. Mine again with --min-count, which sets the floor."
-    if least == 1 and not (run.segmented or run.cut_at):
+    fixes = ["with a lower --min-count or --min-support"] * (least > 1 or run.segmented)
+    fixes += ["with a higher --max-length"] * bool(run.cut_at)
+    if run.targeted:
+        what, fixes = f"{what} for {run.settings.side_flags}", [*fixes, "without that target"]
+    elif side_flags and least > 1:
+        fixes.append(f"with {side_flags} and no threshold, so that one is chosen for it")
+    if not fixes:
         return f"No transaction gives any {what}, so no threshold would help."
-    target = f", or with {side_flags} and no threshold, so that one is chosen for it" if side_flags else ""
     return (
         f"No {what} is in {counted(least, 'transaction')} or more, the run's minimum count. "
-        f"Mine again with a lower --min-count or --min-support{target}."
+        f"Mine again {', or '.join(fixes)}."
     )

@@ -26,7 +26,7 @@ def itemsets(run: StoredRun, question: ItemsetQuestion) -> Answer:
     check_where(run, query, checked.where, ("items",))
     answer = run.answer(query, _order(run, question), "itemsets")
     answer.notes += targets.notes(run, "itemsets")
-    answer.why_empty = lambda: emptiness.of_itemsets(run, question, lambda other: itemsets(run, other))
+    answer.why_empty = lambda: emptiness.of_itemsets(run, question, lambda other: itemsets(run, other).query)
     return answer
 
 

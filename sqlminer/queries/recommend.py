@@ -113,7 +113,7 @@ class Recommender:
 
         answer = ask(self.question)
         answer.notes += targets.notes(run, "suggestions")
-        answer.why_empty = lambda: emptiness.of_suggestions(run, self.question, ask, names)
+        answer.why_empty = lambda: emptiness.of_suggestions(run, self.question, lambda other: ask(other).query, names)
         return answer
 
 

@@ -79,8 +79,17 @@ def _grown(run: StoredRun, selection: RuleSelection, max_rows: int) -> RuleSelec
 
 def rules(run: StoredRun, question: RuleQuestion) -> Answer:
     answer = selected_rules(run, question, select(run, question))
-    answer.why_empty = lambda: emptiness.of_rules(run, question, lambda other: rules(run, other))
+    answer.notes += targets.notes(run, "rules")
+    answer.why_empty = lambda: emptiness.of_rules(run, question, lambda other: _measures_sql(run, other))
     return answer
+
+
+def _measures_sql(run: StoredRun, question: RuleQuestion) -> str:
+    """A query with the basic measures of the question's rules. It is much faster if it need not name their items."""
+    selection = select(run, question)
+    if question.needs_more_than_counts:
+        return selected_rules(run, question, selection).query
+    return run.render("query/kept_measures", selection=selection)
 
 
 def selected_rules(run: StoredRun, question: RuleQuestion, selection: RuleSelection, *more: str) -> Answer:
@@ -116,7 +125,7 @@ def selected_rules(run: StoredRun, question: RuleQuestion, selection: RuleSelect
     query = render(selection)
     check_where(run, query, question.where, ("lhs", "rhs"))
     answer = run.answer(query, order, "rules")
-    drops_rules = question.where or question.non_redundant or question.tests_significance or question.one_per_itemset
+    drops_rules = question.needs_more_than_counts or question.one_per_itemset
     if sort in ("count", *BASIC_MEASURES) and not (drops_rules or lowest_first) and set(COSTLY_MEASURES) & set(needed):
         answer.shortcut = Shortcut(
             lambda rows: render(replace(selection, first=(sort, rows))),

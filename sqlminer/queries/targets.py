@@ -9,7 +9,7 @@ from sqlminer.queries.stored import StoredRun
 _Identities = frozenset[str]
 
 
-def _identified(run: StoredRun, sides: Sides[Names]) -> Sides[_Identities]:
+def identified(run: StoredRun, sides: Sides[Names]) -> Sides[_Identities]:
     return sides.map(lambda patterns: _identities(run, patterns))
 
 
@@ -24,7 +24,7 @@ def _allowed(sides: Sides[_Identities]) -> _Identities | None:
 
 def is_wanted(run: StoredRun, identities: Collection[str]) -> bool:
     """Whether the run would hold an itemset of these items, if it were frequent."""
-    sides = _identified(run, run.settings.sides)
+    sides = identified(run, run.settings.sides)
     allowed = _allowed(sides)
     return not any(needed.isdisjoint(identities) for needed in sides.sets) and (
         allowed is None or allowed.issuperset(identities)
@@ -35,18 +35,18 @@ def check_rules(run: StoredRun, asked: Sides[Names]) -> None:
     """A question narrows the run's rules. It may not ask for other items on a side than the run was mined for."""
     if not (run.targeted and asked):
         return
-    own, given = _identified(run, run.settings.sides), _identified(run, asked)
-    for side, wanted, opposite in ((given.lhs, own.lhs, own.rhs), (given.rhs, own.rhs, own.lhs)):
+    own, given = identified(run, run.settings.sides), identified(run, asked)
+    for side, wanted in ((given.lhs, own.lhs), (given.rhs, own.rhs)):
         widens = side and not _implies(side.sets, wanted.sets)
         outside = any(items.isdisjoint(only) for items in side.sets for only in wanted.only)
-        if widens or outside or any(len(items) == 1 and items in opposite.sets for items in side.sets):
+        if widens or outside or (own & given).clash():
             raise refusal(run, "other rules", "To narrow its rules, give those flags too. Otherwise mine again.")
 
 
 def check_itemsets(run: StoredRun, contains: Names, needs_supersets: bool) -> None:
     if not run.targeted:
         return
-    own, sets = _identified(run, run.settings.sides), [_identities(run, [pattern]) for pattern in contains]
+    own, sets = identified(run, run.settings.sides), [_identities(run, [pattern]) for pattern in contains]
     allowed = _allowed(own)
     if allowed is not None and (needs_supersets or not all(items <= allowed for items in sets)):
         raise refusal(run, "other items", "Mine again without those flags.")

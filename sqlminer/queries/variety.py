@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
 from sqlminer.model.settings import HANDFUL
 
@@ -73,12 +74,22 @@ class _Chooser:
             lambda rule: self.named.keys().isdisjoint(rule.items),
             lambda rule: self.in_ranges.isdisjoint(rule.lhs),
         ]
-        for sound in (True, False):
-            rules = [rule for rule in self.rules if rule.is_sound == sound]
+        for _, graded in groupby(sorted(self.rules, key=self._grade), key=self._grade):
+            rules = list(graded)
             for is_new in tests:
                 yield from self._untold(filter(is_new, rules))
             while finding := next(self._untold(self._with_a_new_item(rules)), None):
                 yield finding
+
+    def _grade(self, rule: Candidate) -> int:
+        """Lower is better. All rules for a target share an item anyway, so a weak one gains nothing by being new."""
+        if not rule.is_sound:
+            return 2
+        return int(bool(self._target) and 4 * (rule.lift_low - 1) < self._best_lift - 1)
+
+    @cached_property
+    def _best_lift(self) -> float:
+        return next(rule.lift_low for rule in self.rules if rule.is_sound)
 
     def _with_a_new_item(self, rules: Iterable[Candidate]) -> list[Candidate]:
         new = (rule for rule in rules if not self.in_ranges.issuperset(rule.items - self._target))
