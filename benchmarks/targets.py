@@ -12,7 +12,7 @@ from benchmarks.workloads import Workload
 # The target is the item with this rank, the most frequent first.
 DEFAULT = [
     "census-50k,0.1%,confidence=0.5,target=12",
-    "census-50k,0.04%,confidence=0.2,target=60",
+    "census-50k,0.04%,confidence=0.5,target=60",
     "census-50k,0.01%,confidence=0.5,target=12",
     "flat-1.5M,0.0053%,confidence=0.5,target=1",
     "shop-1M,0.008%,confidence=0.5,target=10",

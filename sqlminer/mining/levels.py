@@ -30,6 +30,11 @@ class Levels:
         self._joined = 0
         self._started = perf_counter()
 
+    @property
+    def _copies(self) -> int:
+        """A lone target that is left out of the levels is added to a copy of each itemset."""
+        return 2 if "target" in self.work.tables else 1
+
     def _figures(self, k: int, counting: Counting) -> tuple[int, int, int]:
         [(candidates, frequent, next_joined, self.needs_covers)] = self.work.ask(
             "plan/figures", source=self.task.source, counting=counting, k=k
@@ -40,7 +45,8 @@ class Levels:
     def goes_on(self, k: int, counting: Counting) -> bool:
         candidates, frequent, next_joined = self._figures(k, counting)
         total = frequent + sum(level.frequent for level in self.done)
-        self._check(total, f"Levels 1 to {k} have {total:,} itemsets", k)
+        stored = total * self._copies
+        self._check(stored, f"Levels 1 to {k} have {stored:,} itemsets", k)
         joined, self._joined = self._joined or candidates, next_joined
         self.done.append(Level(k, joined, joined - candidates, candidates, frequent, perf_counter() - self._started))
         if self.report:
@@ -102,6 +108,7 @@ class Levels:
         ):
             most = min(siblings, _ENOUGH_SIBLINGS, longest - k + 1 if longest else siblings)
             total += prefixes * sum(comb(siblings, added) for added in range(2, most + 1))
+        total *= self._copies
         self._check(total, f"There would be at least {min(total, 10**12):,} itemsets", k + 1)
 
     def _check(self, rows: int, what: str, k: int, *other_fixes: str) -> None:

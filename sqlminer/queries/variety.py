@@ -65,7 +65,7 @@ class _Chooser:
 
     def __post_init__(self) -> None:
         # Every rule has the target that a run was mined for, so that repeats nothing.
-        self._target = frozenset.intersection(*(rule.items for rule in self.rules))
+        self._target = frozenset(item for item in self.rules[0].items if all(item in rule.items for rule in self.rules))
 
     def findings(self) -> Iterator[Finding]:
         """The strongest first, but a rule that repeats less of the earlier ones comes before one that repeats more."""
