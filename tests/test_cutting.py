@@ -41,6 +41,9 @@ def test_each_cut_on_each_engine(every_engine):
     }
     assert [row.value for row in bundles] == sorted(row.value for row in bundles)
 
+    first = run.itemsets(value="price", min_length=2, limit=3)
+    assert (first.fetch(), first.total) == (run.itemsets(value="price", min_length=2).fetch()[:3], len(counts) - 6)
+
     formulas = ["Share=count / n", "each=share * n / distinct"]
     found = run.rules(distinct="customer", measure=formulas, where="distinct < 6", sort="Share", one_per_itemset=True)
     expected = {lhs | rhs for lhs, rhs in oracle.rules(counts, 0.3) if customers[lhs | rhs] < 6}

@@ -1,6 +1,6 @@
 {# A `run`'s itemsets as users see them: those that the `question` asks for, in any one `segment_id`, with an item
-   of each of the `sets` and none that is `excluded`. Some columns read the `source`. With no options, this is the view
-   <run>_itemsets. #}
+   of each of the `sets` and none that is `excluded`. Some columns read the `source`, and may be wanted only for the
+   `first` so many by count. With no options, this is the view <run>_itemsets. #}
 {% from 'macros.sql' import at_least, share %}
 {% from 'mine/sides.sql' import has_each, has_none %}
 {% from 'query/from_rows.sql' import from_rows %}
@@ -32,6 +32,13 @@
         AND NOT EXISTS (SELECT 1 FROM same_count WHERE same_count.id = source.id)
         {% endif %}
 {% endset %}
+{% if first %}
+{% set conditions %}{{ conditions }}        AND count >= (
+            SELECT min(count)
+            FROM (SELECT count FROM {{ run.tables.itemsets }} AS source WHERE {{ conditions | trim }} ORDER BY count DESC LIMIT {{ first }}) AS best
+        )
+{% endset %}
+{% endif %}
 WITH
 {% if question.closed or question.maximal or question.generators %}
 -- Counts only fall as an itemset grows, so it is enough to compare itemsets one item apart.

@@ -1,9 +1,11 @@
 """Questions about a run's itemsets and levels."""
 
+from attrs import evolve
+
 from sqlminer.model.errors import UsageError
 from sqlminer.model.questions import ItemsetQuestion
 from sqlminer.queries import emptiness, targets
-from sqlminer.queries.answer import Answer
+from sqlminer.queries.answer import Answer, Shortcut
 from sqlminer.queries.conditions import check_where, with_source
 from sqlminer.queries.stored import StoredRun
 
@@ -20,11 +22,17 @@ def itemsets(run: StoredRun, question: ItemsetQuestion) -> Answer:
     sets, excluded = [run.codes([pattern]) for pattern in question.contains], run.codes(question.exclude)
     targets.check_itemsets(run, question.contains, needs_supersets=question.closed or question.maximal)
     checked, source = with_source(run, question)
-    query = run.render(
-        "query/itemsets", question=checked, sets=sets, excluded=excluded, segment_id=only and only.id, source=source
-    )
+
+    def render(asked: ItemsetQuestion, first: int | None = None) -> str:
+        filters = {"sets": sets, "excluded": excluded, "segment_id": only and only.id, "first": first}
+        return run.render("query/itemsets", question=asked, source=source, **filters)
+
+    query = render(checked)
     check_where(run, query, checked.where, ("items",))
     answer = run.answer(query, _order(run, question), "itemsets")
+    if source and question.sort == "count" and not (question.where or question.ascending or question.min_support):
+        every_row = render(evolve(checked, value=None, distinct=None))
+        answer.shortcut = Shortcut(lambda rows: render(checked, rows), every_row)
     answer.notes += targets.notes(run, "itemsets")
     answer.why_empty = lambda: emptiness.of_itemsets(run, question, lambda other: itemsets(run, other).query)
     return answer

@@ -23,7 +23,14 @@ def view_queries(engine: Engine, schema: str, record: Record) -> dict[str, str]:
     run = record.tables(lambda table: engine.qualify_in_view(schema, table))
     views = {
         "itemsets": engine.render(
-            "query/itemsets", run=run, question=ItemsetQuestion(), sets=(), excluded=(), segment_id=None, source=None
+            "query/itemsets",
+            run=run,
+            question=ItemsetQuestion(),
+            sets=(),
+            excluded=(),
+            segment_id=None,
+            source=None,
+            first=None,
         )
     }
     if "rules" in run.tables:
