@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 import duckdb
@@ -17,16 +18,27 @@ from sqlminer.cli import main
 ROOT = Path(__file__).parent.parent
 SHOP = ROOT / "fixtures" / "shop.csv"
 SQLMINER = [sys.executable, "-m", "sqlminer"]
+THOROUGH = bool(os.environ.get("CI"))
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
-    max_examples=15,
+    max_examples=15 if THOROUGH else 4,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    seen, kept, left_out = Counter(), [], []
+    for item in items:
+        is_sampled = item.get_closest_marker("sampled") and not THOROUGH
+        (left_out if is_sampled and seen[item.originalname] % 5 else kept).append(item)
+        seen[item.originalname] += 1
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = kept
 
 
 @pytest.hookimpl(wrapper=True)

@@ -44,6 +44,7 @@ def test_nothing_frequent_is_no_error(cli):
     assert list(Path().iterdir()) == []
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("command", "call"),
     [
@@ -86,6 +87,7 @@ def test_runs_sql_drop_and_version(cli, shop):
     assert cli("--version").stdout == f"sqlminer {sqlminer.__version__}\n"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("command", "code", "words"),
     [

@@ -8,7 +8,7 @@ from math import log
 import oracle
 import pytest
 from conftest import ROOT, SHOP
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from oracle import itemsets_of, random_baskets, rules_of
 
@@ -99,7 +99,6 @@ def test_patterns_with_many_matches():
         assert len(run.rules(min_confidence=confidence, exclude="a*")) == (25 if confidence == 0.5 else 50)
 
 
-@settings(max_examples=8)
 @given(st.sampled_from(["lift", "confidence", "fisher_p", "count"]), st.booleans(), st.booleans())
 def test_one_per_itemset_is_the_first_in_the_order(run, sort, ascending, significant):
     options = {"sort": sort, "ascending": ascending, "significant": significant, "alpha": 0.3}
@@ -210,6 +209,7 @@ def test_a_condition_on_a_whole_side_still_works(run):
     assert len(run.rules(where="lift IS DISTINCT FROM 0 AND 'distinct > 1' <> ''")) == len(run.rules())
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("question", "cause"),
     [

@@ -99,6 +99,7 @@ def test_a_writer_waits_for_a_reader_in_another_thread():
         assert mined.result().min_count == 3
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("setup", "options"),
     [

@@ -96,6 +96,7 @@ def named(counts, names=NAMES):
     return {frozenset(names[n] for n in itemset): count for itemset, count in counts.items()}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("db", [None, "copy.duckdb"], ids=["in place", "copied"])
 @each_type("duck", "postgres", "spark")
 def test_every_question_goes_by_the_columns_equality(typed, db):

@@ -49,6 +49,7 @@ SAVINGS = {
 }
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_layout_is_inferred_however_the_file_was_saved(tmp_path, name, saving):
@@ -242,6 +243,7 @@ def test_doubt_names_the_flag(tmp_path, text, flag):
         read(save(tmp_path, text))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("good_rows", [6, 300_000])
 @pytest.mark.parametrize("row", ["2,b,extra", "2", '2,"open', '2,"a"b'])
 def test_malformed_row_is_an_error_with_its_line(tmp_path, row, good_rows):
@@ -309,6 +311,7 @@ def test_identical_rows_are_baskets_and_not_a_repeated_header(tmp_path, gap, pre
     assert [row.count for row in run.itemsets()] == [5] * 60
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("early", "late"), list(permutations(["\n", "\r\n", "\r"], 2)))
 @pytest.mark.parametrize("header", ["tid,item", None])
 def test_line_endings_may_change_late(tmp_path, early, late, header):

@@ -59,6 +59,7 @@ def test_textbook(every_engine):
     assert every_engine.select("runs", "run, transactions, items, min_count, format_version") == [("book", 9, 5, 2, 2)]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("plan", PLANS, ids=str)
 @given(
     seed=st.integers(0, 10**6),

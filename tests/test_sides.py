@@ -5,7 +5,7 @@ from pathlib import Path
 import oracle
 import pytest
 from conftest import SHOP
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from oracle import itemsets_of, random_baskets, rules_of
 from servers import lines
@@ -35,16 +35,18 @@ def check(run, counts, flags, confidence):
     assert itemsets_of(run.itemsets()) == oracle.wanted(counts, flags)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("plan", PLANS, ids=str)
-@settings(max_examples=3)
-@given(seed=st.integers(0, 10**6), size=st.sampled_from([70, 130, 600]), flags=st.sampled_from(TARGETS) | some_flags)
+@settings(max_examples=2)
+@example(seed=1, size=600, flags=TARGETS[0])
+@example(seed=2, size=130, flags=TARGETS[1])
+@given(seed=st.integers(0, 10**6), size=st.sampled_from([70, 130, 600]), flags=some_flags)
 def test_a_constrained_run_is_the_filtered_one_on_each_counting_path(plan, seed, size, flags):
     baskets = named_baskets(seed, size)
     with sqlminer.mine(baskets, min_count=size // 60, min_confidence=0.1, plan=plan, **flags) as run:
         check(run, oracle.frequent(baskets, size // 60), flags, 0.1)
 
 
-@settings(max_examples=12)
 @given(st.integers(0, 10**6), some_flags, st.sampled_from([0.1, 0.4]), st.sampled_from([None, None, 2, 3]))
 def test_asking_and_mining_give_the_same_rules(seed, flags, confidence, max_length):
     baskets = named_baskets(seed, 60)
@@ -110,7 +112,6 @@ def test_a_support_that_is_hopeless_for_the_table_works_for_a_target(flags):
     assert len(sqlminer.mine(baskets, min_count=3, max_rows=5000, **flags).rules()) > 0
 
 
-@settings(max_examples=10)
 @given(st.integers(0, 10**6), st.sampled_from(TARGETS) | some_flags, st.integers(1, 25))
 def test_top_k_goes_by_the_wanted_itemsets(seed, flags, k):
     baskets = named_baskets(seed, 60)

@@ -161,6 +161,7 @@ def test_baskets_of_one_length_are_still_baskets(baskets):
     assert itemsets_of(sqlminer.mine(baskets, min_count=2).itemsets()) == oracle.frequent(baskets, 2)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "matrix",
     [
@@ -256,6 +257,7 @@ def test_returns_are_left_out(every_engine, db):
     assert "Left out 2 lines with zero or less in Qty" in run.notes[0]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "cells", [("2", "0", "-1"), ("0,5", "0,0", " -1,5 "), ("two", "0.00", "-1"), ("1,250", "0", "5-")]
 )
