@@ -65,6 +65,7 @@ def before():
     return state()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_stops_a_statement_that_would_never_end(before, stop):
     command = [sys.executable, "-c", TELLING, "mine", "shop.duckdb", "--query", ENDLESS, "--run", "orders"]

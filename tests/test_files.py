@@ -138,6 +138,7 @@ def test_another_runs_source_and_a_questions_own_files_are_not_overwritten():
             result.write(name)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("piped", [False, True])
 def test_standard_input_is_not_overwritten(process, piped):
     Path("x.csv").write_text(LINES)

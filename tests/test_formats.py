@@ -53,6 +53,7 @@ def restored(folder, postgres_url):
     return owner, owner.replace("owner", name)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", [*RUNS, *FROM_FILES])
 def test_in_duckdb_without_write_access(folder, file, name):
     # While a reader holds the file, DuckDB refuses to open it for writing.

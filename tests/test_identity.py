@@ -117,6 +117,7 @@ def test_every_question_goes_by_the_columns_equality(typed, db):
         assert [row.item for row in carts] == 3 * [row.item for row in run.recommend("Tea")] != []
 
 
+@pytest.mark.sampled
 @each_type("duck", "postgres")
 @settings(max_examples=2)
 @given(seed=st.integers(0, 10**6), labels=st.sampled_from([("name", "name"), ("name", None), (None, None)]))

@@ -77,9 +77,11 @@ def test_spark_sql_runs_a_script(java_and_pyspark, cli):
     )
     options = ["--engine", "spark", "--table", "orders", "--min-count", "6"]
     scripts = [cli("script", *options, "--max-length", length).stdout for length in (1, 4)]
+    scripts.append(cli("script", *options, "--max-length", 3, "--rhs", "1*", "--lhs", 0, "--run", "target").stdout)
     Path("mine.sql").write_text(
         f"CREATE TEMPORARY VIEW orders USING json OPTIONS (path 'orders.json');\n{''.join(scripts)}\n"
         "INSERT OVERWRITE DIRECTORY 'rules' USING parquet SELECT * FROM sqlminer.orders_rules;\n"
+        "INSERT OVERWRITE DIRECTORY 'target' USING parquet SELECT * FROM sqlminer.target_rules;\n"
     )
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     client = [
@@ -98,8 +100,10 @@ def test_spark_sql_runs_a_script(java_and_pyspark, cli):
         env=os.environ | {"PATH": path, "SPARK_LOCAL_IP": "127.0.0.1"},
     )
     assert done.returncode == 0, done.stderr[-3000:]
-    found = duckdb.sql("SELECT lhs, rhs, count FROM 'rules/*.parquet'").fetchall()
-    assert {(frozenset(lhs), frozenset(rhs)): count for lhs, rhs, count in found} == oracle.rules(EXPECTED, 0.5)
+    for_target = oracle.rules_for(oracle.frequent(BASKETS, 6, max_length=3), 0.5, {"lhs": [0], "rhs": [1]})
+    for folder, expected in (("rules", oracle.rules(EXPECTED, 0.5)), ("target", for_target)):
+        found = duckdb.sql(f"SELECT lhs, rhs, count FROM '{folder}/*.parquet'").fetchall()
+        assert {(frozenset(lhs), frozenset(rhs)): count for lhs, rhs, count in found} == expected != {}
 
 
 def test_a_script_needs_a_threshold():

@@ -52,6 +52,7 @@ def test_each_segment_is_mined_against_its_own_n_and_compared(every_engine):
     assert [abs(row.support_gap) for row in rows] == sorted((abs(row.support_gap) for row in rows), reverse=True)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "plan",
     [

@@ -172,9 +172,9 @@ def test_a_pattern_that_could_give_nothing_is_an_error():
         sqlminer.mine([["a", "b"]], min_count=1, rhs_only=[])
 
 
-def test_a_label_that_two_codes_share_matches_both(every_engine):
-    table = every_engine.load_baskets([[1, 3], [2, 3], [3]])
-    run = every_engine.mine(table, min_count=1, labels={1: "Tea", 2: "Tea", 3: "Jam"})
+def test_a_label_that_two_codes_share_matches_both(quick_engine):
+    table = quick_engine.load_baskets([[1, 3], [2, 3], [3]])
+    run = quick_engine.mine(table, min_count=1, labels={1: "Tea", 2: "Tea", 3: "Jam"})
     assert (
         [row.lhs_codes for row in run.rules(lhs="Tea")] == [row.lhs_codes for row in run.rules(lhs="*ea")] == [[1], [2]]
     )

@@ -92,6 +92,7 @@ def shuffled(rows):
 NUMBERS = lines([basket or [0] for basket in random_baskets(1, 60)])
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "rows",
     [
@@ -142,6 +143,7 @@ def test_cursor_rows_of_a_fetchall_are_refused_or_read_by_position(sqlite):
 draw = random.Random(2)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "baskets",
     [
