@@ -116,6 +116,8 @@ def java_and_pyspark():
     pytest.importorskip("pyspark", reason="needs the spark extra")
     if not shutil.which("java"):
         pytest.skip("needs Java 17 or newer")
+    # On tiny tables, Java's optimising compiler takes far more time than it saves.
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m")
 
 
 @pytest.fixture(scope="session")

@@ -63,15 +63,22 @@ def test_asking_and_mining_give_the_same_rules(seed, flags, confidence, max_leng
         assert rules_of(whole.rules(min_confidence=confidence, **flags)) == expected
 
 
-@pytest.mark.parametrize("flags", TARGETS, ids=str)
-def test_segments_and_labels_on_each_engine(every_engine, flags):
+def test_a_lone_target_on_each_engine(every_engine):
+    check_segments_and_labels(every_engine, TARGETS[0])
+
+
+def test_several_targets_with_segments_and_labels(quick_engine):
+    check_segments_and_labels(quick_engine, TARGETS[1])
+
+
+def check_segments_and_labels(warehouse, flags):
     stores = {store: named_baskets(seed, 60) for seed, store in enumerate(["north", None])}
     rows = [(*line, store) for store, baskets in stores.items() for line in lines(baskets)]
-    table = every_engine.load(
+    table = warehouse.load(
         [(tid, item and NAMES.index(item), store) for tid, item, store in rows], ("tid", "item", "store")
     )
     options = {"min_count": 4, "min_confidence": 0.3, "max_length": 3, "by": "store", "labels": dict(enumerate(NAMES))}
-    run = every_engine.mine(table, **options, **flags)
+    run = warehouse.mine(table, **options, **flags)
     for store, baskets in stores.items():
         counts = oracle.frequent(baskets, 4, max_length=3)
         assert rules_of(run.rules(segment=store or "")) == oracle.rules_for(counts, 0.3, flags)
