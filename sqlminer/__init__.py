@@ -7,7 +7,7 @@ from sqlminer.model.errors import EngineError, LimitError, SqlminerError, UsageE
 from sqlminer.model.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from sqlminer.api import drop, mine, open, runs
+    from sqlminer.api import drop, mine, open, refresh, runs
     from sqlminer.model.plan import Plan
     from sqlminer.output.result import Result
     from sqlminer.output.script import script
@@ -24,6 +24,7 @@ __all__ = [
     "drop",
     "mine",
     "open",
+    "refresh",
     "runs",
     "script",
 ]

@@ -1,7 +1,7 @@
 """The library's entry points. Keyword arguments mirror the flags of the commands."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import cast
 
@@ -10,7 +10,9 @@ from sqlminer.engines.base import Engine
 from sqlminer.engines.duckdb_file import FileEngine
 from sqlminer.model.arguments import expanded
 from sqlminer.model.errors import UsageError
+from sqlminer.model.level import Level
 from sqlminer.model.options import function_of
+from sqlminer.model.record import Record
 from sqlminer.model.requests import MineRequest
 from sqlminer.model.settings import DEFAULT_SCHEMA
 from sqlminer.output.result import Result
@@ -28,6 +30,29 @@ def mine(request: MineRequest) -> Run:
     table, a cursor, a one-hot matrix, or an iterable of baskets. `hierarchy` and `labels` may be frames or dicts.
     `progress` is called with the figures of each level as it ends.
     """
+    return _mine(request)
+
+
+def refresh(
+    db: object,
+    run: str | None = None,
+    *,
+    schema: str = DEFAULT_SCHEMA,
+    source: object = None,
+    threads: int | None = None,
+    memory_limit: str | None = None,
+    progress: Callable[[Level], object] | None = None,
+) -> Run:
+    """Mine a stored run again with its settings, and replace it. `source` takes the place of the one that it names."""
+    from sqlminer.recipes import request_again
+
+    with open(db, run, schema=schema) as old:
+        record = old.stored.record
+    limits = {"threads": threads, "memory_limit": memory_limit}
+    return _mine(request_again(record, db, source, schema=schema, progress=progress, **limits), refreshes=record)
+
+
+def _mine(request: MineRequest, refreshes: Record | None = None) -> Run:
     # Imported here, so that a question to a stored run does not wait for the readers and the miner.
     from sqlminer.inputs.origin import locate, refuse_unread_rows
     from sqlminer.job import Job
@@ -37,7 +62,7 @@ def mine(request: MineRequest) -> Run:
     origin = locate(request.source, request.db, request.threads, request.memory_limit)
     try:
         with _closing_on_error(origin.target):
-            return Job(origin, request).run()
+            return Job(origin, request, refreshes).run()
     finally:
         if origin.database and not origin.in_place:
             origin.database.close()

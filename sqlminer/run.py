@@ -1,24 +1,38 @@
 """A stored run and the questions that it answers. Keyword arguments mirror the flags of the commands."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property, wraps
 from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from sqlminer.model.arguments import Number, expanded, item_names, several, texts
+from attrs import evolve
+
+from sqlminer.model.arguments import expanded, item_names, several, texts
 from sqlminer.model.errors import SqlminerError, UsageError, did_you_mean, import_extra
-from sqlminer.model.options import method_of
+from sqlminer.model.options import method_of, method_with
 from sqlminer.model.questions import ItemsetQuestion, RuleQuestion
-from sqlminer.model.reading import Layout, Reading
+from sqlminer.model.reading import Reading
 from sqlminer.model.record import Record, Replaced
+from sqlminer.model.recounts import Avoidance, Comparison, Evaluation, Recommendation, Suggesting, Validation
 from sqlminer.model.segment import Segment
 from sqlminer.output import summary
 from sqlminer.output.result import Result
-from sqlminer.queries import baskets, compare, findings, itemsets, rules, statements, why
+from sqlminer.queries import (
+    baskets,
+    compare,
+    findings,
+    itemsets,
+    other_rows,
+    recommend,
+    rules,
+    statements,
+    substitutes,
+    validate,
+    why,
+)
 from sqlminer.queries.answer import Answer
-from sqlminer.queries.recommend import Recommender
 from sqlminer.queries.stored import StoredRun
 from sqlminer.store.catalogue import Catalogue
 
@@ -119,65 +133,54 @@ class Run:
         """The transactions that hold the items."""
         return self._result(baskets.baskets(self.stored, _flat(items), segment), limit)
 
-    @_question
-    def recommend(
-        self,
-        *items: object,
-        table: object = None,
-        query: str | None = None,
-        tid: object = None,
-        item: str | int | None = None,
-        layout: Layout | None = None,
-        header: bool | None = None,
-        delimiter: str | None = None,
-        sheet: str | None = None,
-        encoding: str | None = None,
-        columns: Iterable[object] | None = None,
-        top: int | None = None,
-        min_confidence: Number | None = None,
-        min_lift: Number | None = None,
-        exclude: object = None,
-        segment: object = None,
-        sort: str = "confidence",
-        limit: int | None = None,
-    ) -> Result:
+    @method_with(Recommendation)
+    def recommend(self, request: Recommendation, *items: object) -> Result:
         """What goes with a basket, or with each basket in a table, file or frame, and the rule behind it."""
-        basket = _flat(items)
-        if bool(basket) == (table is not None or query is not None):
+        basket, options = _flat(items), request.only(Suggesting)
+        if bool(basket) == (request.table is not None or request.query is not None):
             raise UsageError("Give either the items of one basket, or --table NAME or --query SQL for many.")
-        question = RuleQuestion(min_confidence=min_confidence, min_lift=min_lift, exclude=exclude, segment=segment)
-        recommender = Recommender(self.stored, question, sort, top)
-        if basket:
-            return self._result(recommender.for_basket(basket), limit)
-        reading = Reading(
-            query=query,
-            tid=tid,
-            item=item,
-            layout=layout,
-            header=header,
-            delimiter=delimiter,
-            sheet=sheet,
-            encoding=encoding,
-            columns=columns,
-        )
-        return self._result(recommender.for_table(expanded(table), reading), limit)
+        with self.stored.reading():
+            if basket:
+                answer = recommend.for_basket(self.stored, basket, options)
+            else:
+                rows = other_rows.read(self.stored, request.table, request.reading)
+                answer = recommend.for_each(rows, options, is_strict=request.into is not None)
+        if request.into is not None:
+            answer.summary = recommend.write(self.stored, answer, request.limit, request.into)
+        return self._result(answer, request.limit)
 
     @_question
-    def compare(
-        self,
-        a: object,
-        b: object,
-        *,
-        segment: object = None,
-        min_confidence: Number | None = None,
-        sort: str = "support_gap",
-        limit: int | None = None,
-    ) -> Result:
-        """The rules that differ most between two segments of this run, or two runs: `Run`s, or names in its schema."""
-        question = RuleQuestion(min_confidence=min_confidence)
-        segments = [each.name or "" for each in self.segments]
+    @method_with(Validation)
+    def validate(self, request: Validation, source: object = None) -> Result:
+        """The rules, with their figures in other rows too: any source of `mine`, or a table of this database."""
+        reading = evolve(request.only(Reading), next=request.next or self.settings.next)
+        rows = other_rows.read(self.stored, source, reading)
+        return Result(validate.validate(rows, request.question), request.limit, rows.run)
+
+    @_question
+    @method_with(Evaluation)
+    def evaluate(self, request: Evaluation, source: object = None) -> Result:
+        """How often `recommend` gives an item that is hidden from a basket of the source, beside best-sellers."""
+        self.stored.refuse_if_next("evaluate")
+        rows = other_rows.read(self.stored, source, request.only(Reading))
+        return self._result(recommend.evaluate(rows, request.only(Suggesting)), None)
+
+    @_question
+    @method_with(Avoidance)
+    def substitutes(self, question: Avoidance, *items: object) -> Result:
+        """Pairs of frequent items that meet less often than chance would have it; or those with one of these."""
+        return self._result(substitutes.substitutes(self.stored, _flat(items), question), question.limit)
+
+    @_question
+    @method_with(Comparison)
+    def compare(self, question: Comparison, a: object, b: object = None) -> Result:
+        """The rules that differ most between two segments of this run, or two runs: `Run`s, or names in its schema.
+
+        Given one run, this one is compared with it."""
+        a, b = (self, a) if b is None else (a, b)
+        segment, segments = question.segment, [each.name or "" for each in self.segments]
         if segment is None and not any(isinstance(side, Run) or texts([side])[0] not in segments for side in (a, b)):
-            return self._result(compare.compare((self.stored, a), (self.stored, b), question, sort), limit)
+            return self._result(compare.compare((self.stored, a), (self.stored, b), question), question.limit)
 
         def run_of(side: object) -> StoredRun:
             if isinstance(side, Run):
@@ -190,7 +193,7 @@ class Run:
                 )
             return Run(self._catalogue, self._catalogue.find(name)).stored
 
-        return self._result(compare.compare((run_of(a), segment), (run_of(b), segment), question, sort), limit)
+        return self._result(compare.compare((run_of(a), segment), (run_of(b), segment), question), question.limit)
 
     @_question
     def report(self, path: str | PathLike[str], *, exclude: object = None) -> None:

@@ -66,6 +66,9 @@
 {%- endmacro %}
 {# Such a number, in a SELECT list. #}
 {% macro row_id() %}row_number() OVER (){% endmacro %}
+{# As `numbered`, in a SELECT list of a shared table expression, whose rows differ in the `keys`. However often an
+   engine works that out, a row gets the same number. Rows with the same first key are neighbours. #}
+{% macro steady_id(keys) %}row_number() OVER (ORDER BY {{ keys[0] }}){% endmacro %}
 {# Follows AS, for a common table expression that is read more than once. #}
 {% macro shared() %}MATERIALIZED {% endmacro %}
 
@@ -84,6 +87,8 @@ CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} AS
 {% macro mark(kind, relation, mark) %}COMMENT ON {{ kind }} {{ relation }} IS {{ mark }}{% endmacro %}
 {% macro drop(kind, relation) %}DROP {{ kind }} IF EXISTS {{ relation }}{% endmacro %}
 {% macro create_schema(schema) %}CREATE SCHEMA IF NOT EXISTS {{ schema }}{% endmacro %}
+{% macro replace_rows(table, query) %}DELETE FROM {{ table }}; INSERT INTO {{ table }}
+{{ query }}{% endmacro %}
 {% macro refresh(table) %}{% endmacro %}
 {% macro catalogue_options(mark) %}{% endmacro %}
 {% macro forget_run(runs, run) %}DELETE FROM {{ runs }} WHERE run = {{ run }}{% endmacro %}

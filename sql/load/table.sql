@@ -1,6 +1,8 @@
 {# The table layout: each cell of `columns` becomes column=value. A numeric column is cut into at most `bins` ranges
    with about as many rows each, and gives column=low..high. Equal values stay together, and a column with few
-   values keeps each of them. The rows are read once, for both the ranges and the items. #}
+   values keeps each of them. The rows are read once, for both the ranges and the items.
+   Rows that are to meet a run's rules take its `ranges` instead. #}
+{% from 'macros.sql' import values as literal_rows %}
 {% set numeric = columns | selectattr('kind', 'in', ['integer', 'number']) | list %}
 {% set key_names = keys | map('name') | join(', ') %}
 {% macro cased(item) %}{{ 'lower(%s)' % item if fold else item }}{% endmacro %}
@@ -37,6 +39,14 @@ counted AS (
     WHERE sqlminer_value <> {{ engine.real("'NaN'") }}
     GROUP BY sqlminer_name, sqlminer_value
 ),
+{% if ranges %}
+ranges AS (
+    SELECT counted.name, value, coalesce(item, counted.name || '=' || {{ bare('text') }}) AS item
+    FROM counted
+    LEFT JOIN {{ literal_rows('known', ['name', 'low', 'high', 'item'], ranges) }}
+        ON lower(known.name) = lower(counted.name) AND value BETWEEN {{ engine.real('low') }} AND {{ engine.real('high') }}
+)
+{% else %}
 binned AS (
     SELECT
         *,
@@ -53,7 +63,9 @@ ranges AS (
         FROM binned
         WINDOW in_bin AS (PARTITION BY name, bin ORDER BY value ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
     ) AS ends
-){% endif %}
+)
+{% endif %}
+{% endif %}
 
 {% if cells %}
 SELECT {{ key_names }}, item FROM {{ engine.unnest_or_null('records', engine.mapped(engine.array(cells), cased('cell')), 'item') }} AS cells

@@ -11,8 +11,9 @@
     ) }} AS parents
 {%- endmacro %}
 
-{# The covers of those `itemsets` that meet a `condition`, from the `covers` of their `left` and `right` parents. #}
-{% macro intersections(itemsets, condition, left, right, covers, words) -%}
+{# The covers of those `itemsets` that meet a `condition`, from the `covers` of their `left` and `right` parents.
+   The right one may be among `other_covers`. #}
+{% macro intersections(itemsets, condition, left, right, covers, words, other_covers=none) -%}
 SELECT *
 FROM (
     SELECT
@@ -23,7 +24,7 @@ FROM (
     {% endfor %}
     FROM {{ itemsets }} AS itemsets
     JOIN {{ covers }} AS a ON a.id = itemsets.{{ left }}
-    JOIN {{ covers }} AS b ON b.id = itemsets.{{ right }} AND b.chunk = a.chunk
+    JOIN {{ other_covers or covers }} AS b ON b.id = itemsets.{{ right }} AND b.chunk = a.chunk
     WHERE {{ condition }}
 ) AS intersected
 WHERE {{ engine.bit_or(columns('w', words).split()) }} <> 0
@@ -53,4 +54,17 @@ GROUP BY id, {{ chunk }}
 )
 {%- endset %}
 {{ chunks(gathered, words) }}
+{%- endmacro %}
+
+{# The reverse, for `covers` of one word a row: each byte that has bits looks up their places. #}
+{% macro unpack(covers) -%}
+{% set bytes = [] %}
+{% for start in range(0, 64, 8) %}{% set _ = bytes.append('CAST(%s AS INTEGER)' % engine.bit_and(engine.shift_right('w0', start), 255)) %}{% endfor %}
+SELECT id, chunk * 64 + start + place AS position
+FROM {{ engine.streamed(engine.unnest(covers, byte=engine.array(bytes), start=engine.array(range(0, 64, 8)))) }} AS bytes
+JOIN (
+    SELECT CAST(byte AS INTEGER) AS byte, place
+    FROM {{ engine.unnest(engine.unnest('(SELECT 1 AS one)', byte=engine.series(1, 255)), place=engine.array(range(8))) }} AS bits
+    WHERE {{ engine.bit_and(engine.shift_right('byte', 'place'), 1) }} = 1
+) AS places ON places.byte = bytes.byte
 {%- endmacro %}

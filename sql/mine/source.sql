@@ -1,7 +1,8 @@
-{# The rows of a `source` under fixed names: tid_1 …, item, segment if the run has segments, and any `value`.
+{# The rows of a `source` under fixed names: tid_1 …, item, segment if the run has segments, any `value`, and
+   the `others`, which map a name to its column.
    An item with several spellings gets one of them. With a hierarchy, a row is repeated for each category that
    its item is mined as. #}
-{% macro rows(source, value=none) -%}
+{% macro rows(source, value=none, others={}) -%}
 SELECT
 {% if source.by %}
     source.{{ source.by | name }} AS segment,
@@ -9,6 +10,12 @@ SELECT
 {% for column in source.tid %}
     source.{{ column | name }} AS tid_{{ loop.index }},
 {% endfor %}
+{% for name, column in others.items() %}
+    source.{{ column | name }} AS {{ name }},
+{% endfor %}
+{% if source.later %}
+    source.later,
+{% endif %}
 {% if value %}
     source.sqlminer_value AS value,
 {% endif %}

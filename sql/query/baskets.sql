@@ -1,5 +1,5 @@
 {# The transactions that hold all of `wanted` (identities among the `run`'s `items`), with everything in them.
-   They come from `source`, in any one `segment_id`, under the `tid_names`. With `count_only`, just their number. #}
+   They come from `source`, in any one `segment_id`, under the `tid_names`. #}
 {% from 'mine/source.sql' import rows %}
 {% from 'macros.sql' import listed %}
 {% set key = listed('tid', source.tid | length) %}
@@ -19,9 +19,6 @@ WITH lines AS (
 holders AS (
     SELECT segment_id, {{ key }} FROM lines GROUP BY segment_id, {{ key }} HAVING count(*) = {{ wanted | length }}
 )
-{% if count_only %}
-SELECT segment_id, count(*) FROM holders GROUP BY segment_id
-{% else %}
 SELECT
 {% if source.by %}
     segment,
@@ -42,4 +39,3 @@ FROM (
     JOIN {{ run.tables['items'] }} AS items ON items.segment_id = segments.segment_id AND items.source_item = source.item
 ) AS contents
 GROUP BY {{ 'segment, ' if source.by }}{{ key }}
-{% endif %}

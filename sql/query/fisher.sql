@@ -1,4 +1,4 @@
-{# Reads kept. Defines fisher: the one-sided Fisher exact p of each distinct 2×2 table, which is the
+{# Defines fisher: the one-sided Fisher exact p of each distinct 2×2 table among the `tested`, which is the
    hypergeometric tail P(X >= count). #}
 {# Stirling's series, good to 2e-11 from 7 up. #}
 {% macro log_factorial(x) -%}
@@ -8,7 +8,7 @@
             + (1 - (1 - (2 - 1.5 / ({{ x }} * {{ x }})) / (7 * {{ x }} * {{ x }})) / (30 * {{ x }} * {{ x }})) / (12 * {{ x }})
     END
 {%- endmacro %}
-{% macro fisher() %}
+{% macro fisher(tested) %}
 {% set run = 16 %}
 {% set key = 'count, lhs_count, rhs_count, n' %}
 -- Always sum the tail that leads away from the mean, whose terms shrink. At or below the mean, that is
@@ -23,7 +23,7 @@ fisher_tables AS (
         {{ engine.real('CASE WHEN above THEN rhs_count ELSE n - rhs_count END') }} AS column_1,
         {{ engine.real('CASE WHEN above THEN n - rhs_count ELSE rhs_count END') }} AS column_2,
         {{ engine.real('n') }} AS total
-    FROM (SELECT DISTINCT {{ key }}, count * n > lhs_count * rhs_count AS above FROM kept) AS distinct_tables
+    FROM (SELECT DISTINCT {{ key }}, count * n > lhs_count * rhs_count AS above FROM {{ tested }}) AS distinct_tables
 ),
 fisher_tails AS (
     SELECT
@@ -76,3 +76,8 @@ fisher AS (
     GROUP BY {{ key }}, above
 ),
 {% endmacro %}
+
+{# Joins a row `tested` to its p. One that has no row there is 1. #}
+{% macro with_p(tested) -%}
+LEFT JOIN fisher ON {% for count in ('count', 'lhs_count', 'rhs_count', 'n') %}{{ ' AND ' if not loop.first }}fisher.{{ count }} = {{ tested }}.{{ count }}{% endfor %}
+{%- endmacro %}

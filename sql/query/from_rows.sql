@@ -2,34 +2,51 @@
    `value` and `distinct` that a `question` asks of its transactions in the `source`. #}
 {% from 'macros.sql' import listed %}
 {% from 'mine/source.sql' import rows %}
-{% from 'query/supporting.sql' import supporting %}
+{% from 'query/supporting.sql' import numbered, supporting %}
 {% macro from_rows(run, source, longest, question) %}
-{{ supporting(run, source, longest, question.value) }}
-
-{% if question.distinct %}
-owners AS {{ engine.shared() }}(
-    SELECT DISTINCT segments.segment_id, {{ listed('tid', source.tid | length) }}, value AS owner
+{% set keys = ['segment_id'] + listed('tid', source.tid | length).split(', ') %}
+lines AS {{ engine.shared() }}(
+    SELECT segments.{{ keys | join(', source.') }}, items.code{{ ', source.value' if question.value }}{{ ', source.owner' if question.distinct }}
     FROM (
-{{ rows(source, question.distinct | name) }}
+{{ rows(source, question.value, {'owner': question.distinct} if question.distinct else {}) }}
     ) AS source
     JOIN {{ run.tables.segments }} AS segments ON {{ engine.same('segments.segment', 'source.segment') if source.by else 'TRUE' }}
-    WHERE NOT {{ engine.is_blank('value') }}
+    LEFT JOIN {{ run.tables['items'] }} AS items ON items.segment_id = segments.segment_id AND items.source_item = source.item
+),
+baskets AS {{ engine.shared() }}({{ numbered('lines', keys) }}),
+contents AS {{ engine.shared() }}(
+    SELECT basket, code{{ ', coalesce(sum(%s), 0) AS value' % engine.real('value') if question.value }}
+    FROM lines JOIN baskets USING ({{ keys | join(', ') }})
+    WHERE code IS NOT NULL
+    GROUP BY basket, code
+),
+{{ supporting(run, 'contents', longest) }},
+{% if question.value %}
+worth AS (
+    SELECT held.id, sum(value) AS value
+    FROM {{ engine.streamed('(SELECT supporting.id, basket, code FROM %s AS supporting JOIN %s AS members ON members.id = supporting.id)' % (
+        engine.streamed('supporting'), engine.unnest(run.tables.itemsets, where='id IN (SELECT id FROM targets)', code='codes')
+    )) }} AS held
+    JOIN contents ON contents.basket = held.basket AND contents.code = held.code
+    GROUP BY held.id
+),
+{% endif %}
+{% if question.distinct %}
+owners AS {{ engine.shared() }}(
+    SELECT DISTINCT basket, owner FROM lines JOIN baskets USING ({{ keys | join(', ') }}) WHERE NOT {{ engine.is_blank('owner') }}
 ),
 owned AS (
-    SELECT supporting.id, count(DISTINCT owner) AS owners
+    SELECT id, count(DISTINCT owner) AS owners
     FROM {{ engine.streamed('supporting') }} AS supporting
-    JOIN {{ run.tables.itemsets }} AS itemsets ON itemsets.id = supporting.id
-    JOIN owners ON owners.segment_id = itemsets.segment_id
-        {%- for j in range(1, source.tid | length + 1) %} AND owners.tid_{{ j }} = supporting.tid_{{ j }}{% endfor +%}
-    WHERE supporting.id IN (SELECT id FROM targets)
-    GROUP BY supporting.id
+    JOIN owners ON owners.basket = supporting.basket
+    GROUP BY id
 ),
 {% endif %}
 from_rows AS (
     SELECT targets.id{{ ', worth.value' if question.value }}{{ ', coalesce(owners, 0) AS ' ~ 'distinct' | name if question.distinct }}
     FROM targets
 {% if question.value %}
-    JOIN (SELECT id, sum(value) AS value FROM supporting GROUP BY id) AS worth ON worth.id = targets.id
+    JOIN worth ON worth.id = targets.id
 {% endif %}
 {% if question.distinct %}
     LEFT JOIN owned ON owned.id = targets.id

@@ -4,6 +4,7 @@
 {% from 'mine/sides.sql' import has_each, has_none, has_sides %}
 {% from 'query/alike.sql' import alike %}
 {% from 'query/measures.sql' import formulas %}
+{% from 'query/recounted.sql' import with_new_counts %}
 
 {% macro _grown(run, selection, r) %}
 {% set itemsets = run.tables.itemsets %}
@@ -38,9 +39,17 @@ grown_{{ r }} AS {{ engine.shared() }}(
 {% if selection.across %}
 {{ alike(run, every_rule, selection.across) }}
 {% endif %}
+{% if selection.recounted %}
+recounted AS {{ engine.shared() }}(
+{{ selection.recounted }}
+),
+{% endif %}
 {{ 'selected' if selection.first else 'kept' }} AS (
     SELECT rules.*, segments.n{{ ', segments.segment' if run.segmented }}{{ ', rank, stands_for' if selection.chosen }}
-    FROM {{ every_rule }} AS rules
+    {% if selection.recounted %}
+        , new_count > 0 AND {{ at_least('new_count', 'new_lhs_count', selection.confidence) }} AS held
+    {% endif %}
+    FROM {{ with_new_counts(every_rule) if selection.recounted else every_rule }} AS rules
     JOIN {{ run.tables.segments }} AS segments ON segments.segment_id = rules.segment_id
     {% if selection.chosen %}
     JOIN {{ values('chosen', ['itemset_id', 'lhs_id', 'rank', 'stands_for'], selection.chosen) }}

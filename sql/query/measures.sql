@@ -46,4 +46,7 @@
     'confidence_high': wilson('count', '+', 'lhs_count'),
     'lift_low': lift_bound('-', '+'),
     'lift_high': lift_bound('+', '-'),
+    'new_support': share('new_count', 'nullif(new_n, 0)'),
+    'new_confidence': share('new_count', 'nullif(new_lhs_count, 0)'),
+    'new_lift': share('new_count * new_n', 'nullif(new_lhs_count * new_rhs_count, 0)'),
 } %}

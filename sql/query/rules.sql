@@ -4,13 +4,14 @@
 {% from 'query/kept.sql' import kept %}
 {% from 'query/items_of.sql' import decoded %}
 {% from 'query/measures.sql' import formulas %}
-{% from 'query/fisher.sql' import fisher %}
+{% from 'query/fisher.sql' import fisher, with_p %}
 {% from 'query/improvement.sql' import improvements %}
 {% from 'query/from_rows.sql' import from_rows %}
+{% from 'query/significant.sql' import is_significant %}
 WITH
 {{ kept(run, selection) }},
 {% if 'fisher_p' in measures %}
-{{ fisher() }}
+{{ fisher('kept') }}
 
 {% endif %}
 {% if 'improvement' in measures %}
@@ -43,6 +44,9 @@ measured AS (
     {% for count in ('n', 'count', 'lhs_count', 'rhs_count') %}
         {{ engine.real('rules.' ~ count) ~ ' AS ' if question.measure }}{{ count }},
     {% endfor %}
+    {% for count in ('new_n', 'new_lhs_count', 'new_rhs_count') if selection.recounted %}
+        {{ engine.real('rules.' ~ count) ~ ' AS ' if question.measure }}{{ count }},
+    {% endfor %}
         itemset_id
     FROM (
         SELECT
@@ -62,12 +66,11 @@ measured AS (
         {% endif %}
             lhs.items AS lhs,
             rhs.items AS rhs
-        FROM {{ engine.streamed('kept') if measures | reject('in', formulas) | list and not selection.chosen else 'kept' }} AS kept
+        FROM {{ engine.streamed('kept') if measures | reject('in', formulas) | reject('in', ('new_count', 'held')) | list and not selection.chosen else 'kept' }} AS kept
         JOIN sides AS lhs ON lhs.id = kept.lhs_id
         JOIN sides AS rhs ON rhs.id = kept.rhs_id
     {% if 'fisher_p' in measures %}
-        LEFT JOIN fisher ON fisher.count = kept.count AND fisher.n = kept.n
-            AND fisher.lhs_count = kept.lhs_count AND fisher.rhs_count = kept.rhs_count
+        {{ with_p('kept') }}
     {% endif %}
     {% if 'improvement' in measures %}
         JOIN improvements ON improvements.itemset_id = kept.itemset_id AND improvements.lhs_id = kept.lhs_id
@@ -102,19 +105,9 @@ SELECT
     {%- for measure in shown %}, {{ measure | lower | name ~ ' AS ' if measure != measure | lower }}{{ measure | name }}{% endfor %}
     {{- last }}{{ ', itemset_id' if question.one_per_itemset }}
 FROM passed
-{# The slack lets a p that equals alpha pass, although both are rounded. #}
-{% set alpha = engine.real((question.alpha * (1 + 1e-9)) | string | literal) %}
-{% if question.adjust == 'bh' %}
--- Benjamini-Hochberg: all rules up to the last whose p is within its rank's share of alpha.
-WHERE fisher_p <= (
-    SELECT max(fisher_p)
-    FROM (SELECT fisher_p, row_number() OVER (ORDER BY fisher_p ASC) AS place FROM passed WHERE fisher_p <= {{ alpha }}) AS ranked
-    WHERE fisher_p * (SELECT count(*) FROM passed) <= {{ alpha }} * place
-)
-{% elif question.adjust == 'bonferroni' %}
-WHERE fisher_p * (SELECT count(*) FROM passed) <= {{ alpha }}
-{% elif question.significant %}
-WHERE fisher_p <= {{ alpha }}
+{% if question.tests_significance %}
+WHERE
+{{ is_significant(question, 'fisher_p', 'passed') }}
 {% endif %}
 {% endset %}
 {% if question.one_per_itemset %}

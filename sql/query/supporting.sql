@@ -1,28 +1,14 @@
-{# Reads targets (id). Defines supporting: each transaction of `source` with every target itemset that it contains,
-   and the sum of any `value` over that itemset's items. It walks the itemsets, of at most `longest` items, as a
-   prefix tree, so a transaction meets only those whose prefix it is known to contain.
-   Rows that are not the run's own give each item as its identity among the `identified` items. #}
-{% from 'macros.sql' import listed %}
-{% from 'mine/source.sql' import rows %}
-{% macro supporting(run, source, longest, value=none, identified=none) %}
-{% set tids = source.tid | length %}
-contents AS {{ engine.shared() }}(
-    SELECT {{ listed('tid', tids) }}, items.code, {{ 'coalesce(sum(%s), 0)' % engine.real('value') if value else 0 }} AS value
-    FROM (
-{{ rows(source, value) }}
-    ) AS source
-    {% if identified %}
-    JOIN ({{ identified }}) AS items ON items.identity = source.item
-    {% else %}
-    JOIN {{ run.tables['items'] }} AS items ON items.source_item = source.item
-    {% endif %}
-    {% if source.by %}
-    JOIN {{ run.tables.segments }} AS segments
-        ON segments.segment_id = items.segment_id AND {{ engine.same('segments.segment', 'source.segment') }}
-    {% endif %}
-    WHERE items.code IS NOT NULL
-    GROUP BY {{ listed('tid', tids) }}, items.code
-),
+{# Which transactions hold an itemset, where a count is not enough. #}
+{% from 'mine/bitmaps.sql' import intersections, pack, unpack %}
+
+{# The transactions of some `lines`, each with its `keys` and a number, as `basket`. #}
+{% macro numbered(lines, keys) -%}
+SELECT *, {{ engine.steady_id(keys) }} AS basket FROM (SELECT DISTINCT {{ keys | join(', ') }} FROM {{ lines }} AS lines) AS transactions
+{%- endmacro %}
+
+{# Reads targets (id), which are itemsets of a `run` with at most `longest` items, and `contents` (basket, code).
+   Defines supporting (id, basket). An itemset's cover is its prefix's, less the baskets that lack its last item. #}
+{% macro supporting(run, contents, longest) %}
 {% for k in range(longest, 0, -1) %}
 branches_{{ k }} AS {{ engine.shared() }}(
     SELECT id, prefix_id, last_item
@@ -31,26 +17,21 @@ branches_{{ k }} AS {{ engine.shared() }}(
         AND id IN (SELECT id FROM targets{{ ' UNION ALL SELECT prefix_id FROM branches_%d' % (k + 1) if not loop.first }})
 ),
 {% endfor %}
-supporting_1 AS {{ engine.shared() }}(
-    SELECT {{ listed('tid', tids) }}, branches.id, value FROM contents JOIN branches_1 AS branches ON branches.id = contents.code
+covers_1 AS {{ engine.shared() }}(
+    {{ pack('(SELECT CAST(code AS BIGINT) AS id, basket AS position FROM %s AS contents WHERE code IS NOT NULL) AS positions' % contents, 1) | indent(4) }}
 ),
 {% for k in range(2, longest + 1) %}
-sought_{{ k }} AS (
-    SELECT {{ listed('supporting.tid', tids) }}, branches.id, branches.last_item, supporting.value
-    FROM {{ engine.streamed('supporting_%d' % (k - 1)) }} AS supporting
-    JOIN branches_{{ k }} AS branches ON branches.prefix_id = supporting.id
-),
-supporting_{{ k }} AS {{ engine.shared() }}(
-    SELECT {{ listed('sought.tid', tids) }}, sought.id, sought.value + contents.value AS value
-    FROM {{ engine.streamed('sought_%d' % k) }} AS sought
-    JOIN contents ON contents.code = sought.last_item
-        {%- for j in range(1, tids + 1) %} AND contents.tid_{{ j }} = sought.tid_{{ j }}{% endfor %}
-
+covers_{{ k }} AS {{ engine.shared() }}(
+    {{ intersections('branches_%d' % k, 'TRUE', 'prefix_id', 'last_item', 'covers_%d' % (k - 1), 1, 'covers_1') | indent(4) }}
 ),
 {% endfor %}
+target_covers AS (
+    SELECT * FROM ({% for k in range(1, longest + 1) %}{{ ' UNION ALL ' if k > 1 }}SELECT * FROM covers_{{ k }}{% endfor %}) AS covers
+    WHERE id IN (SELECT id FROM targets)
+),
 supporting AS (
-{% for k in range(1, longest + 1) %}
-    SELECT * FROM supporting_{{ k }}{{ ' UNION ALL' if not loop.last }}
-{% endfor %}
-),
-{% endmacro %}
+    SELECT id, position AS basket FROM (
+    {{ unpack('target_covers') | indent(4) }}
+    ) AS positions
+)
+{%- endmacro %}

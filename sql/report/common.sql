@@ -8,6 +8,9 @@ commonest AS {{ engine.shared() }}(
         SELECT id, row_number() OVER (PARTITION BY segment_id ORDER BY count DESC, id ASC) AS place
         FROM {{ run.tables.itemsets }} AS itemsets
         WHERE length = 1 AND segment_id IN ({{ segment_ids | join(', ') }}) AND id NOT IN ({{ excluded | join(', ') or 0 }})
+        {% if run.next %}
+            AND id IN (SELECT code FROM {{ run.tables['items'] }} AS items WHERE later)
+        {% endif %}
     ) AS ranked
     WHERE place <= {{ most }}
 ),

@@ -8,7 +8,7 @@ import sys
 import warnings
 from types import FrameType
 
-from sqlminer.cli import mining, questions, runs  # noqa: F401 (they add their commands to the app)
+from sqlminer.cli import mining, questions, recounts, runs  # noqa: F401 (they add their commands to the app)
 from sqlminer.cli.app import app
 from sqlminer.cli.output import say
 from sqlminer.model.errors import SqlminerError, UsageError

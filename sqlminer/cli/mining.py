@@ -1,4 +1,4 @@
-"""The commands that make runs: mine and script."""
+"""The commands that make runs: mine, refresh and script."""
 
 import shlex
 import sys
@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 import sqlminer
-from sqlminer.cli.app import command, flags, option
+from sqlminer.cli.app import Database, command, flags, option
 from sqlminer.cli.output import Format, Output, check_destination, emit, emit_text, say
 from sqlminer.model.arguments import one_of, whole
 from sqlminer.model.errors import LimitError, UsageError
@@ -20,6 +20,8 @@ from sqlminer.model.questions import SORTS, Question
 from sqlminer.model.requests import MineRequest, ScriptRequest
 from sqlminer.model.settings import DEFAULT_SCHEMA
 from sqlminer.model.source_files import SourceFiles
+
+Quiet = Annotated[bool, option(Heading.OUTPUT, "Print no progress and no summary.", None, "--quiet")]
 
 
 @command(
@@ -45,7 +47,7 @@ def mine(
     ] = None,
     format: Format = None,
     output: Output = None,
-    quiet: Annotated[bool, option(Heading.OUTPUT, "Print no progress and no summary.", None, "--quiet")] = False,
+    quiet: Quiet = False,
     **options: Any,
 ) -> None:
     """Find itemsets and rules, store them as a run, and print the strongest findings.
@@ -53,7 +55,6 @@ def mine(
     With no --min-support, --min-count or --top-k, it chooses a threshold and says which.
     """
     from sqlminer.inputs import files_of
-    from sqlminer.output.first_screen import wrapped
     from sqlminer.output.overwriting import check_target
 
     limit, rules = options.pop("limit", None), options.get("rules", True)
@@ -68,13 +69,39 @@ def mine(
     with _progress(shown=not quiet and sys.stderr.isatty()) as progress:
         mined = sqlminer.mine(source, progress=progress, **options)
     with mined, mined.stored.reading():
-        if not quiet:
-            say(f"{wrapped(mined.summary())}\n")
-        for note in mined.notes:
-            say(wrapped(f"Note: {note}"))
+        _say_what_came(mined, quiet)
         _print_first_rows(mined, sort, format, output, limit)
         if not quiet:
             _say_what_next(mined)
+
+
+@command(
+    *flags(MineRequest, "schema", "threads", "memory_limit"),
+    examples=["refresh shop.duckdb", "refresh shop.duckdb --run weekly --source week_41.csv"],
+)
+def refresh(
+    db: Database,
+    run: Annotated[str | None, option(Heading.RUN, "The run to mine again. Default: the latest.", "NAME")] = None,
+    source: Annotated[
+        str | None, option(Heading.READ, "Read this from now on, in place of its source.", "SOURCE")
+    ] = None,
+    quiet: Quiet = False,
+    **options: Any,
+) -> None:
+    """Mine a run again from its source, with its settings, and say what changed."""
+    with _progress(shown=not quiet and sys.stderr.isatty()) as progress:
+        mined = sqlminer.refresh(db, run, source=source, progress=progress, **options)
+    with mined, mined.stored.reading():
+        _say_what_came(mined, quiet)
+
+
+def _say_what_came(run: "sqlminer.Run", quiet: bool) -> None:
+    from sqlminer.output.first_screen import wrapped
+
+    if not quiet:
+        say(f"{wrapped(run.summary())}\n")
+    for note in run.notes:
+        say(wrapped(f"Note: {note}"))
 
 
 def _print_first_rows(
@@ -85,6 +112,8 @@ def _print_first_rows(
     rules = run.stored.totals.rules
     if rules is None and run.settings.rules and (output or format != "table"):
         raise LimitError("The rules are too many to write. The note above says how to ask for fewer.")
+    if rules is None and run.settings.next:
+        return
     if rules is None or format != "table" or sort or output or limit == 0:
         by = "support" if sort == "support" else "count"
         rows = run.itemsets(sort=by, limit=limit) if rules is None else run.rules(sort=sort, limit=limit)
@@ -100,7 +129,7 @@ def _say_what_next(run: "sqlminer.Run") -> None:
     if run.location == ":memory:":
         say("\nMined in memory; nothing was stored. To keep the run, give --db FILE.")
         return
-    command = "rules" if run.stored.totals.rules else "itemsets"
+    command = "rules" if run.stored.totals.rules or run.settings.next else "itemsets"
     schema = ["--schema", run.schema] if run.schema != DEFAULT_SCHEMA else []
     say(f"\nStored as run {run.name} in {run.location}, schema {run.schema}.")
     say(f"Next: {shlex.join(['sqlminer', command, run.location, '--run', run.name, *schema])}")

@@ -65,6 +65,7 @@ def emit_text(text: str) -> None:
 
 def emit(result: "Result", format: str | None, output: Path | None, notes: bool = True) -> None:
     from sqlminer.output import display
+    from sqlminer.output.first_screen import wrapped
 
     format = check_destination(format, output)
     if output is not None:
@@ -74,5 +75,7 @@ def emit(result: "Result", format: str | None, output: Path | None, notes: bool 
             result.write(sys.stdout.buffer, format)
     else:
         emit_text(display.text(result))
+    if result.summary:
+        say(wrapped(result.summary))
     for note in result.notes if notes else ():
         say(f"Note: {note}")

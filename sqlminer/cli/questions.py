@@ -13,7 +13,6 @@ from sqlminer.cli.output import Format, Output, check_destination, emit, emit_te
 from sqlminer.model.errors import UsageError
 from sqlminer.model.options import Heading
 from sqlminer.model.questions import ItemsetQuestion, Question, RuleQuestion
-from sqlminer.model.reading import Columns, FileFormat
 from sqlminer.model.requests import NewRun
 from sqlminer.model.settings import DEFAULT_SCHEMA
 from sqlminer.model.text import printable
@@ -24,17 +23,13 @@ RunName = Annotated[str | None, option(Heading.RUN, "The run to read. Default: t
 
 
 @contextmanager
-def _opened(db: str, run: str | None, options: dict[str, Any]) -> Iterator["sqlminer.Run"]:
+def opening(db: str, run: str | None, options: dict[str, Any]) -> Iterator["sqlminer.Run"]:
     """The run that a command names. What is left in `options` is the question."""
     from sqlminer.api import held_open
 
     with held_open(db, run, options.pop("schema", DEFAULT_SCHEMA)) as opened, opened.stored.reading():
         yield opened
     opened.close()
-
-
-def _given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
 
 
 @command(
@@ -49,7 +44,7 @@ def _given(**options: Any) -> dict[str, Any]:
 )
 def rules(db: Database, run: RunName = None, format: Format = None, output: Output = None, **options: Any) -> None:
     """List rules, at any confidence, without mining again."""
-    with _opened(db, run, options) as opened:
+    with opening(db, run, options) as opened:
         emit(opened.rules(**options), format, output)
 
 
@@ -60,7 +55,7 @@ def rules(db: Database, run: RunName = None, format: Format = None, output: Outp
 )
 def itemsets(db: Database, run: RunName = None, format: Format = None, output: Output = None, **options: Any) -> None:
     """List frequent itemsets."""
-    with _opened(db, run, options) as opened:
+    with opening(db, run, options) as opened:
         emit(opened.itemsets(**options), format, output)
 
 
@@ -82,7 +77,7 @@ def levels(
     """Show each level's figures, or the rows of one level."""
     if k is None and (candidates or pruned):
         raise UsageError("--candidates and --pruned need a level, as in: sqlminer levels DB 3 --pruned")
-    with _opened(db, run, options) as opened:
+    with opening(db, run, options) as opened:
         rows = (
             opened.levels(**options) if k is None else opened.level(k, candidates=candidates, pruned=pruned, **options)
         )
@@ -100,7 +95,7 @@ def sql(
     **options: Any,
 ) -> None:
     """Print the SQL that a run executed."""
-    with _opened(db, run, options) as opened:
+    with opening(db, run, options) as opened:
         emit_text(opened.sql(level=level, explore=explore))
 
 
@@ -109,7 +104,7 @@ def why(
     db: Database, items: Items, run: RunName = None, format: Format = None, output: Output = None, **options: Any
 ) -> None:
     """Say why an itemset is or is not in the result."""
-    with _opened(db, run, options) as opened:
+    with opening(db, run, options) as opened:
         answers = opened.why(items, **options)
         if output or check_destination(format, output) != "table":
             emit(answers, format, output)
@@ -124,53 +119,8 @@ def baskets(
     db: Database, items: Items, run: RunName = None, format: Format = None, output: Output = None, **options: Any
 ) -> None:
     """List the transactions that hold the items."""
-    with _opened(db, run, options) as opened:
+    with opening(db, run, options) as opened:
         emit(opened.baskets(items, **options), format, output)
-
-
-@command(
-    *flags(RuleQuestion, "min_confidence", "segment", "limit"),
-    SCHEMA,
-    examples=["compare sales.duckdb France Germany", "compare shop.duckdb march april"],
-)
-def compare(
-    db: Database,
-    a: Annotated[str, typer.Argument(metavar="A", help="A segment or a run.")],
-    b: Annotated[str, typer.Argument(metavar="B", help="Another one.")],
-    sort: Annotated[str | None, option(Heading.OUTPUT, "support_gap (default) or confidence_gap.", "NAME")] = None,
-    run: RunName = None,
-    format: Format = None,
-    output: Output = None,
-    **options: Any,
-) -> None:
-    """List the rules that differ most between two segments or runs."""
-    with _opened(db, run, options) as opened:
-        emit(opened.compare(a, b, **_given(sort=sort), **options), format, output)
-
-
-@command(
-    *flags(Columns, "query", "tid", "item"),
-    *flags(FileFormat),
-    *flags(RuleQuestion, "min_confidence", "min_lift", "exclude", "segment", "limit"),
-    SCHEMA,
-    examples=["recommend shop.duckdb pasta onions", "recommend shop.duckdb --table carts --top 3 -o next.csv"],
-)
-def recommend(
-    db: Database,
-    items: Annotated[list[str] | None, typer.Argument(metavar="[ITEM]...", help="The items of one basket.")] = None,
-    table: Annotated[str | None, option(Heading.READ, "A table or a file of baskets.", "TABLE|FILE")] = None,
-    top: Annotated[
-        int | None, option(Heading.FIND, "Suggestions for each basket. Default: 5 for a table, all for one.", "N")
-    ] = None,
-    sort: Annotated[str | None, option(Heading.FIND, "Rank by confidence (default), lift or support.", "NAME")] = None,
-    run: RunName = None,
-    format: Format = None,
-    output: Output = None,
-    **options: Any,
-) -> None:
-    """Suggest what goes with a basket, or with each basket in a table."""
-    with _opened(db, run, options) as opened:
-        emit(opened.recommend(items, table=table, top=top, **_given(sort=sort), **options), format, output)
 
 
 @command(*flags(Question, "exclude"), SCHEMA, examples=["report shop.duckdb -o report.html"])
@@ -181,6 +131,6 @@ def report(
     **options: Any,
 ) -> None:
     """Write one self-contained HTML page."""
-    with _opened(db, run, options) as opened:
+    with opening(db, run, options) as opened:
         opened.report(output, **options)
     say(f"Wrote {output}.")

@@ -56,11 +56,15 @@ class Engine(ABC):
     dialect: Dialect
     location: str
     """Where the data is, fit to show and to store: never a password."""
+    address: str | None = None
+    """What would reach the database again, if anything does that has no secret in it."""
     costs = Costs()
     repeatable_reads = False
     """Whether two statements inside `transaction()` are sure to see the same rows of a table."""
     holds_unicode = True
     """Whether a statement may have any character in it."""
+    has_private_work = True
+    """Whether working tables belong to the session, so that a user who may only read can make them."""
 
     @abstractmethod
     def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
@@ -84,6 +88,24 @@ class Engine(ABC):
     @abstractmethod
     def export(self, sql: str, folder: Path) -> str:
         """Write a query's rows into `folder`, and return a DuckDB query that reads them back."""
+
+    def keep(self, sql: str, folder: Path) -> str:
+        """A query that gives these rows of whole numbers again, once the tables that they came from are gone.
+
+        It may rely on files in `folder`."""
+        rows = self.rows(sql)
+        numbers = {
+            column.name: ",".join([str(row[place]) for row in rows]) for place, column in enumerate(self.columns(sql))
+        }
+        return self.render("store/kept", numbers=numbers)
+
+    def is_at(self, other: "Engine") -> bool:
+        """Whether both see the same tables."""
+        return False
+
+    def for_writing(self) -> "Engine":
+        """The same database, opened so that it can be changed."""
+        return self
 
     def ignored_in_text(self, sql: str, column: str) -> set[str]:
         """Which of case, padding, form and accents the equality of a query's text column overlooks."""

@@ -148,6 +148,12 @@ class DuckDBEngine(Engine):
         self.ask("store/spool", query=sql, path=path, columns=columns)
         return self.render("store/spooled", path=path, columns=columns, format="parquet")
 
+    def keep(self, sql: str, folder: Path) -> str:
+        return self.export(sql, folder)
+
+    def is_at(self, other: Engine) -> bool:
+        return isinstance(other, DuckDBEngine) and self._connection is other._connection is not None
+
     def memory(self) -> int:
         return int(self.rows(self.dialect.macros.memory_limit())[0][0])
 

@@ -14,6 +14,7 @@ from typing import ClassVar
 import duckdb
 
 from sqlminer.engines import open_files
+from sqlminer.engines.base import Engine
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.model.errors import EngineError, SqlminerError
 
@@ -38,7 +39,7 @@ class FileEngine(DuckDBEngine):
     ) -> None:
         super().__init__(None, threads, memory_limit)
         self.path = path.resolve()
-        self.location = str(path)
+        self.location, self.address = str(path), str(path.absolute())
         self.writable = writable
         self._users = 0
         self._spill = Path(f"{self.path}.tmp")
@@ -46,6 +47,16 @@ class FileEngine(DuckDBEngine):
     @property
     def file(self) -> Path:
         return self.path
+
+    def is_at(self, other: Engine) -> bool:
+        return isinstance(other, DuckDBEngine) and other.file == self.path
+
+    def for_writing(self) -> "FileEngine":
+        if self.writable:
+            return self
+        writer = FileEngine(self.path, writable=True)
+        writer.location = self.location
+        return writer
 
     def session(self) -> AbstractContextManager[None]:
         return self._holding(create=False)
@@ -136,11 +147,12 @@ class FileEngine(DuckDBEngine):
 
     @contextmanager
     def mining(self, schema: str | None = None) -> Iterator[None]:
-        with self._holding(create=True), super().mining():
-            self._sweep()
-            with suppress(OSError):
-                # DuckDB would let anyone read the rows that it spills.
-                self._spill.mkdir(mode=0o700)
+        with self._holding(create=self.writable), super().mining():
+            if self.writable:
+                self._sweep()
+                with suppress(OSError):
+                    # DuckDB would let anyone read the rows that it spills.
+                    self._spill.mkdir(mode=0o700)
             yield
 
     def _create(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import psycopg
 from psycopg.adapt import Transformer
@@ -17,6 +17,7 @@ from sqlminer.engines.base import Column, Engine, Relation, spool_json
 from sqlminer.engines.costs import Costs
 from sqlminer.engines.dialects import POSTGRES
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
+from sqlminer.model.secrets import redacted
 
 _DUCKDB_TYPES = {
     "bool": "BOOLEAN",
@@ -35,6 +36,10 @@ _SETTINGS = {
     "client_min_messages": "warning",
 }
 _LEAST_WORK_MEM_KB = 128 * 1024
+# These say how safely to connect, and what names mean there. None is a secret.
+_KEPT_IN_ADDRESS = re.compile(
+    "ssl(mode|rootcert|cert|key|crl)|channel_binding|require_auth|gssencmode|hostaddr|passfile|service|options"
+)
 _URL = re.compile(r"\w+://([^@/]*@)?((\[[^\]@]*\]|[^:/?@,]*)(:\d*)?,?)*+(/[^?@]*)?(\?.*)?")
 
 
@@ -72,6 +77,7 @@ def connect(target: object) -> "PostgresEngine":
 class PostgresEngine(Engine):
     dialect = POSTGRES
     costs = Costs(masks_from=100_000)
+    has_private_work = False
 
     def __init__(self, connection: psycopg.Connection[Any], owned: bool) -> None:
         self.connection, self._owned = connection, owned
@@ -80,6 +86,8 @@ class PostgresEngine(Engine):
         info = connection.info
         user, host, database = (quote(part, safe="") for part in (info.user, info.host, info.dbname))
         self.location = f"postgresql://{user}@{f'[{info.host}]' if ':' in info.host else host}:{info.port}/{database}"
+        kept = {key: value for key, value in info.get_parameters().items() if _KEPT_IN_ADDRESS.fullmatch(key)}
+        self.address = redacted(self.location + f"?{urlencode(kept, quote_via=quote)}" * bool(kept))
         self.holds_unicode = info.parameter_status("server_encoding") == "UTF8" and info.encoding == "utf-8"
         self._mining = False
         self._types: dict[int, _Type] = {}
@@ -161,6 +169,11 @@ class PostgresEngine(Engine):
             probe = self.render("query/ordered", query=sql, order=None, limit=0)
             cursor.execute(probe.encode(self.connection.info.encoding), prepare=False, binary=True)
             return [_column(each, self._type(each.type_code)) for each in cursor.description or []]
+
+    def is_at(self, other: Engine) -> bool:
+        if not isinstance(other, PostgresEngine):
+            return False
+        return self.connection is other.connection or (self._owned and self.location == other.location)
 
     def relations(self, schema: str | None = None) -> list[Relation]:
         return [Relation(*row) for row in self.rows(self.dialect.macros.relations(schema))]

@@ -45,7 +45,9 @@ def connect(target: object) -> "SparkEngine":
         raise UsageError("The Spark Connect URL is not valid. Its form is sc://HOST:PORT/;name=value.") from None
     except grpc.FutureTimeoutError:
         raise SqlminerError(f"No Spark Connect server answers at {address and address[1]}.") from None
-    return SparkEngine(cast(SparkSession, ConnectSession.builder.remote(target).create()), address[1], owned=True)
+    engine = SparkEngine(cast(SparkSession, ConnectSession.builder.remote(target).create()), address[1], owned=True)
+    engine.address = None if (address[2] or "").strip("/;") else address[1]
+    return engine
 
 
 class SparkEngine(Engine):
@@ -93,6 +95,11 @@ class SparkEngine(Engine):
         parts = set(getattr(self._schema(sql)[column].dataType, "collation", "UTF8_BINARY").split("_"))
         marks = {"case": {"LCASE", "CI"}, "accents": {"AI"}, "padding": {"RTRIM"}}
         return {name for name in marks if marks[name] & parts} | ({"form"} if "UTF8" not in parts else set())
+
+    def is_at(self, other: Engine) -> bool:
+        if not isinstance(other, SparkEngine):
+            return False
+        return self.spark is other.spark or (self._owned and self.location == other.location)
 
     def relations(self, schema: str | None = None) -> list[Relation]:
         if schema and not self.has_schema(schema):

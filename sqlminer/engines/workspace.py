@@ -41,8 +41,7 @@ class Workspace:
 
     def create(self, name: str, query: str, level: int | None = None) -> str:
         """Make table `name`, in place of an earlier one, which `query` may read. Returns its SQL name."""
-        version = self._versions[name] = self._versions.get(name, 0) + 1
-        table = self.engine.work_table(self.schema, f"{name}_{self.token}{f'_{version}' if version > 1 else ''}")
+        table = self.engine.work_table(self.schema, self._unused(name))
         started = perf_counter()
         sql = redacted(self.engine.create_work(table, query))
         seconds = perf_counter() - started
@@ -52,8 +51,16 @@ class Workspace:
         self.tables[name] = table
         return table
 
+    def _unused(self, name: str) -> str:
+        version = self._versions[name] = self._versions.get(name, 0) + 1
+        return f"{name}_{self.token}{f'_{version}' if version > 1 else ''}"
+
+    def whole(self, query: str) -> str:
+        """A query over the working tables, as the engine can run it."""
+        return query
+
     def ask(self, template: str, /, **context: object) -> list[tuple[Any, ...]]:
-        return self.engine.rows(self.render(template, **context))
+        return self.engine.rows(self.whole(self.render(template, **context)))
 
     def count(self, name: str) -> int:
         return self.engine.count(self.render("query/all", table=self.tables[name]))
@@ -62,6 +69,26 @@ class Workspace:
         for name in names:
             if name in self.tables:
                 self.engine.drop_work(self.tables.pop(name))
+
+
+class OneQuery(Workspace):
+    """Makes no table, and so needs no right to write. Its tables are the parts of one WITH, which `whole` gives."""
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine, "")
+        self._parts: dict[str, str] = {}
+
+    def create(self, name: str, query: str, level: int | None = None) -> str:
+        table = self.tables[name] = self._unused(name)
+        self._parts[table] = query
+        return table
+
+    def drop(self, *names: str) -> None:
+        for name in names:
+            self.tables.pop(name, None)
+
+    def whole(self, query: str) -> str:
+        return self.engine.render("recount/one_query", parts=self._parts, query=query)
 
 
 @contextmanager

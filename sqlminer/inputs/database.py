@@ -55,7 +55,7 @@ def long_query(dialect: Dialect, reading: Reading) -> Transactions:
     if reading.query is not None:
         relation = _subquery(dialect, reading.query)
     elif reading.table is not None:
-        relation = ".".join(map(dialect.identifier, _parts(reading.table)))
+        relation = ".".join(map(dialect.identifier, name_parts(reading.table)))
     else:
         raise UsageError("Say what the script should read, with --table or --query.")
     by = reading.by
@@ -83,7 +83,7 @@ def choose_table(relations: Sequence[Relation], name: str | None) -> Relation | 
             raise SqlminerError(f"Choose a table with --table. There are {_listed(own)}.")
         return own[0]
     for fold in (str, str.casefold):
-        wanted = [[fold(name)], list(map(fold, _parts(name)))]
+        wanted = [[fold(name)], list(map(fold, name_parts(name)))]
         for found in relations:
             if [fold(found.name)] in wanted or [fold(found.schema), fold(found.name)] in wanted:
                 return found
@@ -111,7 +111,7 @@ def _locate(engine: Engine, name: str | None) -> tuple[str, Relation]:
     found = choose_table(relations, name)
     if found is None:
         # Other catalogs and registered frames are not listed, but may still be there.
-        parts = _parts(name or "")
+        parts = name_parts(name or "")
         if len(parts) > 1 and matching_files(name or ""):
             # DuckDB would read it, with guesses of its own.
             raise SqlminerError(f"{name} is a file, not a table. Give it as the source, and this database as --db.")
@@ -119,7 +119,7 @@ def _locate(engine: Engine, name: str | None) -> tuple[str, Relation]:
             return quoted(*parts), Relation("", parts[-1], "VIEW", None)
         raise no_such_table(relations, name or "")
     twins = [relation for relation in relations if relation.name == found.name]
-    if len(twins) > 1 and name and (name.casefold() == found.name.casefold() or len(_parts(name)) == 1):
+    if len(twins) > 1 and name and (name.casefold() == found.name.casefold() or len(name_parts(name)) == 1):
         if exists(quoted(found.name)):  # The search path decides, as it would in the user's own SQL.
             return quoted(found.name), found if len({twin.kind for twin in twins}) == 1 else found._replace(kind="VIEW")
         raise SqlminerError(f"Several schemas have {found.name!r}. Give --table one of {_listed(twins)}.")
@@ -135,7 +135,7 @@ def _listed(relations: Sequence[Relation]) -> str:
     return names.listed([f"{r.schema}.{r.name}" if several else r.name for r in relations])
 
 
-def _parts(name: str) -> list[str]:
+def name_parts(name: str) -> list[str]:
     """The parts of a dotted name, any of which may be quoted."""
     parts = re.findall(r'"((?:[^"]|"")+)"(?=\.|$)|`([^`]+)`(?=\.|$)|([^.]+)', name)
     return [double.replace('""', '"') or back or bare for double, back, bare in parts] or [name]

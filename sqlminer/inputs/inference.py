@@ -41,11 +41,13 @@ class Plan:
     """What divides a list in a cell; none for an array or a printed list."""
     notes: tuple[str, ...] = ()
     by_expression: str | None = None
+    succession: tuple[str, ...] = ()
+    """For --next, the customer and the time."""
 
 
 def infer(sample: Sample, reading: Reading) -> Plan:
     inference = _Inference(sample, reading)
-    return replace(inference.plan(), by_expression=inference.expression)
+    return replace(inference.plan(), by_expression=inference.expression, succession=inference.succession)
 
 
 class _Inference:
@@ -62,7 +64,8 @@ class _Inference:
         self.by, self.label = None if self.expression else find(reading.by, "--by"), find(reading.label, "--labels")
         if self.item in self.tid:
             raise UsageError(f"--tid and --item both name {self.item}. Give two different columns.")
-        taken = {*self.tid, self.item, self.by, self.label}
+        self.succession = tuple(filter(None, (find(reading.customer, "--customer"), find(reading.time, "--time"))))
+        taken = {*self.tid, self.item, self.by, self.label, *self.succession}
         taken |= {find(name, "--skip-column") for name in reading.skip_column}
         self.free = [name for name in self.kinds if name not in taken and not self._is_saved_index(name)]
 
@@ -342,7 +345,7 @@ def _with_usual_columns(reading: Reading, sample: Sample) -> Reading:
         reading,
         tid=reading.tid or (usual.tid if has(*usual.tid) else ()),
         item=reading.item or (usual.item if takes_item else None),
-        by=usual.by if usual.by and (has(usual.by) or usual.by_expression()) else None,
+        by=reading.by or (usual.by if usual.by and (has(usual.by) or usual.by_expression()) else None),
     )
 
 

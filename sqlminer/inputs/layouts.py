@@ -62,10 +62,9 @@ def lay_out(
         found = _long(engine, relation, columns, items[0], plan, reading, details)
     else:
         found = _row_a_basket(engine, relation, ROW_NUMBER in by_name, items, plan, reading, details)
-    if any(
-        by_name[name].may_be_nan or by_name[name].padded for name in filter(None, (*plan.tid, *plan.items, plan.by))
-    ):
-        mined = (*found.tid, found.item, found.by)
+    read = filter(None, (*plan.tid, *plan.items, plan.by, *plan.succession))
+    if any(by_name[name].may_be_nan or by_name[name].padded for name in read):
+        mined = (*found.tid, found.item, found.by, *found.succession)
         sql = engine.render("load/cleaned", query=found.sql, columns=engine.columns(found.sql), mined=mined)
         found = replace(found, sql=sql)
     return replace(found, ignores=("case",) * reading.ignore_case + ("padding",) * items[0].padded)
@@ -93,10 +92,13 @@ def _long(
     sql = engine.render("load/long", relation=relation, where=reading.where, columns=columns, folded=folded)
     key = " + ".join(plan.tid)
     roles = [] if (key.lower(), item.name.lower()) == ("tid", "item") else [f"{item.name} by {key}"]
-    others = [column for column in columns if column.name not in (*plan.tid, item.name, plan.by, plan.label)]
+    taken = (*plan.tid, item.name, plan.by, plan.label, *plan.succession)
+    others = [column for column in columns if column.name not in taken]
     quantity = None if reading.keep_returns else find_quantity(others)
     how = ", ".join(["long", *roles, *details])
-    return Transactions(sql, plan.tid, item.name, plan.by, plan.label, quantity, how=how, notes=plan.notes)
+    return Transactions(
+        sql, plan.tid, item.name, plan.by, plan.label, quantity, how=how, notes=plan.notes, succession=plan.succession
+    )
 
 
 def _row_a_basket(
@@ -112,20 +114,22 @@ def _row_a_basket(
     tid = ("tid",) if len(plan.tid) < 2 else tuple(f"tid_{place + 1}" for place in range(len(plan.tid)))
     keys: dict[str, str | None] = dict(zip(tid, plan.tid or [None], strict=True))
     by = plan.by and ("segment" if plan.by.lower() in (*tid, "item") else plan.by)
+    succession = {f"sqlminer_{name}" if name.lower() in (*tid, "item") else name: name for name in plan.succession}
     sql = engine.render(
         "load/list" if plan.layout == "baskets" and [c.kind for c in items] == ["list"] else f"load/{plan.layout}",
         relation=relation,
         where=reading.where,
-        keys=keys | ({by: plan.by} if by else {}),
+        keys=keys | ({by: plan.by} if by else {}) | succession,
         numbered=numbered,
         columns=items,
         fold=reading.ignore_case and (plan.layout in ("onehot", "table") or _holds_text(items)),
         separator=plan.separator,
         bins=reading.bins or DEFAULT_BINS,
+        ranges=reading.ranges,
         **_PATTERNS,
     )
     how = ", ".join([plan.layout, *details, *([f"ids in {key}"] if key else [])])
-    return Transactions(sql, tid, "item", by, layout=plan.layout, how=how, notes=plan.notes)
+    return Transactions(sql, tid, "item", by, layout=plan.layout, how=how, notes=plan.notes, succession=(*succession,))
 
 
 def _holds_text(columns: list[Column]) -> bool:

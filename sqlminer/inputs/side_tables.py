@@ -115,7 +115,7 @@ class SideTables:
             if excluded.issuperset(identities):
                 raise UsageError(f"--exclude leaves out {pattern!r}, so no rule could have it.")
         sides = typed.map(lambda patterns: tuple(sorted({each for one in patterns for each in found[one]} - excluded)))
-        if clash := sides.clash():
+        if not self.settings.next and (clash := sides.clash()):
             raise UsageError(clash)
         return sides
 

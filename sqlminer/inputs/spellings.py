@@ -61,7 +61,7 @@ def tidy(
     text = [column.name for column in columns if column.kind == "text"]
     roles = {*plan.tid, plan.by, plan.label, *(() if plan.layout in ("table", "onehot") else plan.items)}
     # Typing costs a scan, so it is kept to the columns whose values may be compared.
-    filtered = {name for name in text if name.lower() in reading.expressions.lower()}
+    filtered = {name for name in text if name.lower() in reading.expressions.lower() or name in plan.succession[1:]}
     compared = [n for n in text if n not in roles and (plan.layout in ("long", "table") or n in filtered)]
     types = _find_spellings(engine, raw, sample, compared)
     if plan.layout == "table":  # Dates and truth values become items, as they were typed.

@@ -27,11 +27,14 @@ class Transactions:
     how: str = "long"
     """How it was read, for the summary: "baskets, no header"."""
     notes: tuple[str, ...] = ()
+    succession: tuple[str, ...] = ()
+    """For --next, the customer and the time."""
 
     @property
     def needed(self) -> list[str]:
         """The columns that mining reads."""
-        return list(dict.fromkeys(filter(None, (*self.tid, self.item, self.by, self.label, self.quantity))))
+        columns = (*self.tid, self.item, self.by, self.label, self.quantity, *self.succession)
+        return list(dict.fromkeys(filter(None, columns)))
 
 
 def narrowed(engine: Engine, found: Transactions) -> str:

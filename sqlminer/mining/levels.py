@@ -98,7 +98,7 @@ class Levels:
     def projects_covers(self) -> bool:
         if self.plan.covers:
             return self.plan.covers != "whole"
-        return planner.projection_pays(self.work, self._estimate, self.done[1].frequent)
+        return planner.projection_pays(self.work, self._estimate, self.work.count("level_2"))
 
     def look_ahead(self, k: int, total: int, only_the_best: bool = False) -> None:
         """Refuse now if level k proves that the later ones are too large: m items that go together make 2^m sets."""
@@ -121,20 +121,3 @@ class Levels:
         raise LimitError(
             f"{what}, over the limit of {self.max_rows:,} rows. {advice[0].upper()}{advice[1:]}, or raise --max-rows."
         )
-
-
-class Recount(Levels):
-    """Guides the counting of the itemsets in the table `given`. They are within the size limit already."""
-
-    def __init__(self, work: Workspace, task: Task, plan: Plan) -> None:
-        super().__init__(work, task, plan, min_count=1)
-        self._given = dict(work.ask("plan/given_lengths"))
-        self._joined = self._given.get(2, 0)
-
-    def goes_on(self, k: int, counting: Counting) -> bool:
-        _, occurring, next_joined = self._figures(k, counting)
-        self.done.append(Level(k, 0, 0, 0, occurring, 0))
-        return bool(next_joined) and k + 1 in self._given
-
-    def check_pairs(self) -> None:
-        pass

@@ -1,7 +1,7 @@
 """Takes the steps of one run, from (tid, item) rows to working tables of itemsets and rules, and guides them."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from time import perf_counter
@@ -10,9 +10,11 @@ from attrs import evolve
 
 from sqlminer.engines.workspace import Workspace
 from sqlminer.mining.choice import best_pair, choose
-from sqlminer.mining.levels import Levels, Recount
+from sqlminer.mining.levels import Levels
+from sqlminer.mining.next_orders import on_pairs, paired
+from sqlminer.mining.recount import Recount
 from sqlminer.mining.search import Search, beside, set_min_counts
-from sqlminer.mining.steps import all_steps, stored_depth
+from sqlminer.mining.steps import all_steps, count_items, count_transactions, stored_depth
 from sqlminer.mining.task import Step, Task, take
 from sqlminer.model.errors import LimitError, SqlminerError
 from sqlminer.model.level import Level
@@ -22,6 +24,7 @@ from sqlminer.model.rule_shapes import possible_rules, rule_shape, too_many_rule
 from sqlminer.model.segment import Segment
 from sqlminer.model.sides import Names, Sides
 from sqlminer.model.source import Source
+from sqlminer.model.text import counted
 
 log = logging.getLogger("sqlminer")
 
@@ -34,8 +37,12 @@ class Miner:
         plan: Plan,
         name_items: Callable[[], tuple[list[str], Sides[Names]]],
         progress: Callable[[Level], object] | None,
+        succession: Sequence[str] = (),
     ) -> None:
-        """`name_items` labels the counted items, and gives those to exclude and those of the sides."""
+        """`name_items` labels the counted items, and gives those to exclude and those of the sides.
+
+        `succession` is the columns of --customer and --time."""
+        self.source, self._succession = task.source, succession
         self.work, self.task, self.plan, self._name_items, self._progress = work, task, plan, name_items, progress
         self.levels: list[Level] = []
         self.rhs_depth = 0
@@ -65,7 +72,7 @@ class Miner:
         self._segments = [Segment(*row) for row in rows]
         if not any(segment.transactions for segment in self._segments):
             raise SqlminerError("The source has no transactions. Check --table, --tid and --where.")
-        self.basket_sizes = BasketSizes(*map(int, self.work.ask("plan/basket_sizes")[0]))
+        self.basket_sizes = self.basket_sizes or BasketSizes(*map(int, self.work.ask("plan/basket_sizes")[0]))
         return evolve(
             source,
             skip_rows_without_tid=any(segment.rows_without_tid for segment in self._segments),
@@ -74,7 +81,19 @@ class Miner:
 
     def name_items(self, task: Task) -> Task:
         excluded, sides = self._name_items()
-        return replace(task, excluded=excluded, sides=sides)
+        task = replace(task, excluded=excluded, sides=sides)
+        return self._on_order_pairs(task) if self._succession else task
+
+    def _on_order_pairs(self, task: Task) -> Task:
+        """Start again from the count of the transactions, which are pairs of orders from here on."""
+        pairs, notes = paired(self.work, task.source, *self._succession)
+        if rows := sum(segment.rows_without_tid for segment in self._segments):
+            notes.append(f"Left out {counted(rows, 'row')} with no tid.")
+        self.notes += notes
+        task = on_pairs(self.work, task, pairs)
+        take(self.work, count_transactions(task.source, task.settings))
+        take(self.work, count_items(self.how_to_read(task.source)))
+        return task
 
     def recount(self, task: Task) -> Recount:
         return Recount(self.work, task, self.plan)
@@ -134,7 +153,7 @@ class Miner:
             )
             best, found = (
                 "most frequent one",
-                f"No itemset that could give a rule with {self.task.settings.side_flags} is frequent",
+                f"No itemset that could give a rule with {self.task.settings.target} is frequent",
             )
             none = "No transaction holds one, so no threshold would help."
         else:

@@ -38,7 +38,8 @@ def all_steps(task: Task, guide: Guide) -> Iterator[Step | Drop]:
 def _holders(task: Task, work: Workspace) -> Generator[Step, None, Task]:
     """Mining for a target starts with just the transactions that could hold a wanted rule. Returns their task."""
     arguments = {"source": task.source, "sets": task.sides.sets}
-    yield Step("matches", "mine/targets/matches", arguments, 1, "Mine only the transactions that have the target.")
+    matches = "mine/next/matches" if task.settings.next else "mine/targets/matches"
+    yield Step("matches", matches, arguments, 1, "Mine only the transactions that have the target.")
     yield Step("holders", "mine/targets/holders", arguments, 1)
     yield Step("holders_rows", "mine/targets/rows", arguments | {"others": False}, 1)
     source = evolve(task.source, sql=work.render("query/all", table=work.tables["holders_rows"]))
@@ -105,6 +106,8 @@ def tables_to_store(work: Workspace, task: Task, rhs_depth: int, figures: str) -
     queries = {name: work.render("query/all", table=work.tables[name]) for name, made in unchanged.items() if made}
     queries["segments"] = work.render("store/segments", segmented=bool(source.by))
     queries["items"] = work.render("store/items", targeted=bool(task.sides))
+    if task.settings.next:
+        queries["items"] = work.render("store/next_items", items=queries["items"])
     queries["levels"] = work.render("store/levels", figures=figures, max_length=task.settings.max_length)
     if rhs_depth:
         sides = task.sides.numbered()

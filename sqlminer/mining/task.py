@@ -87,6 +87,33 @@ class LevelGuide(Protocol):
         """Which covers the pairs get, now that level 3 has its candidates."""
 
 
+@dataclass
+class Blind:
+    """A LevelGuide with no look at the data: it takes every level, and counts as for sparse data."""
+
+    depth: int
+    head: int = 0
+    needs_covers: bool = True
+
+    def had_repeats(self) -> bool:
+        return True
+
+    def goes_on(self, k: int, counting: Counting) -> bool:
+        return k < self.depth
+
+    def counting(self) -> Counting:
+        return Counting()
+
+    def check_pairs(self) -> None:
+        pass
+
+    def tail_partners(self) -> None:
+        return None
+
+    def projects_covers(self) -> bool:
+        return True
+
+
 class Guide(Protocol):
     work: Workspace
 

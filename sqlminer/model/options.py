@@ -62,6 +62,11 @@ class Options:
         return kind(**{name: getattr(self, name) for name in attrs.fields_dict(kind) if hasattr(self, name)})
 
 
+def like(other: "attrs.Attribute[Any]") -> Any:
+    """A field that means what another class's does."""
+    return attrs.field(default=other.default, converter=other.converter, metadata=other.metadata)
+
+
 def function_of(
     options: Callable[_Keywords, _Options],
 ) -> Callable[[Callable[[_Options], _Answer]], Callable[_Keywords, _Answer]]:
@@ -94,8 +99,26 @@ def method_of(
     return decorate
 
 
-def _show_keywords(function: Any, options: Callable[..., object]) -> None:
-    """For help() and a notebook's completion."""
+def method_with(options: type[_Options]) -> Callable[[Callable[..., _Answer]], Callable[..., _Answer]]:
+    """As `method_of`, for a method that has arguments of its own after its options."""
+
+    def decorate(method: Callable[..., _Answer]) -> Callable[..., _Answer]:
+        own = list(inspect.signature(method).parameters)[2:]
+
+        @wraps(method)
+        def call(self: object, /, *arguments: object, **keywords: object) -> _Answer:
+            named = {name: keywords.pop(name) for name in own if name in keywords}
+            return method(self, options(**keywords), *arguments, **named)
+
+        _show_keywords(call, options, place=1)
+        return call
+
+    return decorate
+
+
+def _show_keywords(function: Any, options: Callable[..., object], place: int = -1) -> None:
+    """For help() and a notebook's completion. The parameter at `place` is the options."""
     own = inspect.signature(function)
-    keywords = inspect.signature(options).parameters.values()
-    function.__signature__ = own.replace(parameters=[*list(own.parameters.values())[:-1], *keywords])
+    parameters = list(own.parameters.values())
+    del parameters[place]
+    function.__signature__ = own.replace(parameters=[*parameters, *inspect.signature(options).parameters.values()])

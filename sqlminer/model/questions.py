@@ -25,6 +25,8 @@ COSTLY_MEASURES = ("fisher_p", "improvement", "value", "distinct")
 """These take more than a rule's own counts."""
 SORTS = ("count", *BASIC_MEASURES, *FURTHER_MEASURES)
 COUNTS = ("n", "count", "lhs_count", "rhs_count")
+NEW_MEASURES = ("new_count", "new_support", "new_confidence", "new_lift", "held")
+NEW_COUNTS = ("new_n", "new_lhs_count", "new_rhs_count")
 _TAKEN = {
     *(*SORTS, *COSTLY_MEASURES, *COUNTS),
     *("segment", "lhs", "rhs", "lhs_codes", "rhs_codes", "itemset_id", "place"),
@@ -115,7 +117,18 @@ class Question(Options):
 
 
 @frozen(slots=False, kw_only=True)
-class RuleQuestion(SideLengths, SidePatterns, Question):
+class Significance(Options):
+    alpha: float = field(default=0.01, converter=_alpha, metadata=_find("The significance level. Default: 0.01.", "A"))
+    adjust: str | None = field(default=None, metadata=_find("Adjust for multiple tests: bonferroni or bh.", "NAME"))
+
+    def check(self) -> None:
+        super().check()
+        if self.adjust:
+            one_of(self.adjust, ("bonferroni", "bh"), "--adjust")
+
+
+@frozen(slots=False, kw_only=True)
+class RuleQuestion(Significance, SideLengths, SidePatterns, Question):
     min_confidence: Fraction | None = field(
         default=None, converter=_confidence, metadata=_find("The least confidence. Default: the run's.", "SHARE")
     )
@@ -126,8 +139,6 @@ class RuleQuestion(SideLengths, SidePatterns, Question):
     one_per_itemset: bool = field(default=False, metadata=_find("Of the rules over the same items, keep the first."))
     non_redundant: bool = field(default=False, metadata=_find("Drop rules that a more general one equals or beats."))
     significant: bool = field(default=False, metadata=_find("Keep rules that pass Fisher's exact test."))
-    alpha: float = field(default=0.01, converter=_alpha, metadata=_find("The significance level. Default: 0.01.", "A"))
-    adjust: str | None = field(default=None, metadata=_find("Adjust for multiple tests: bonferroni or bh.", "NAME"))
     max_rows: int | None = field(
         default=None, metadata=_find("The size limit on rules. Default: the run's.", "N", least=1)
     )
@@ -145,9 +156,12 @@ class RuleQuestion(SideLengths, SidePatterns, Question):
 
     def check(self) -> None:
         super().check()
-        if self.adjust:
-            one_of(self.adjust, ("bonferroni", "bh"), "--adjust")
-        self.check_sort(self.sort or "lift", (*SORTS, *(formula.name for formula in self.measure)))
+        self.check_sort(self.sort or "lift", (*SORTS, *self.added, *(formula.name for formula in self.measure)))
+
+    @property
+    def added(self) -> tuple[str, ...]:
+        """Columns that such an answer always has, after the basic measures."""
+        return ()
 
     @property
     def tests_significance(self) -> bool:
@@ -157,6 +171,21 @@ class RuleQuestion(SideLengths, SidePatterns, Question):
     def needs_more_than_counts(self) -> bool:
         """Whether it has a filter that a RuleSelection lacks."""
         return bool(self.where or self.non_redundant or self.tests_significance)
+
+
+@frozen(slots=False, kw_only=True)
+class RecountedQuestion(RuleQuestion):
+    """About rules that have been counted in other rows too."""
+
+    def check(self) -> None:
+        super().check()
+        for formula in self.measure:
+            if formula.name.lower() in (*NEW_MEASURES, *NEW_COUNTS):
+                raise UsageError(f"There is a column {formula.name!r} already. Give --measure another name.")
+
+    @property
+    def added(self) -> tuple[str, ...]:
+        return NEW_MEASURES
 
 
 @frozen(slots=False, kw_only=True)
@@ -199,6 +228,8 @@ class RuleSelection:
     """The most on its rhs."""
     rhs_depth: int = 0
     """How many items deep to grow the rhs from the itemsets, or 0 if the stored rules include them all."""
+    recounted: str | None = None
+    """A query for the counts of the rules' itemsets in other rows."""
 
     @property
     def longest_lhs(self) -> int:

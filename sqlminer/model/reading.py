@@ -1,7 +1,7 @@
 """What the user says about a source. What is left out is inferred."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
 
 from attrs import field, frozen
@@ -81,6 +81,19 @@ class LetterCase(Options):
 
 
 @frozen(slots=False, kw_only=True)
+class NextOrder(Options):
+    next: bool = field(
+        default=False, metadata=Heading.FIND.flag("Find rules from an order to the same customer's next one.")
+    )
+    customer: str | None = field(
+        default=None, converter=_column, metadata=_read("For --next: the column that says whose order it is.", "COL")
+    )
+    time: str | None = field(
+        default=None, converter=_column, metadata=_read("For --next: the column that says when it was placed.", "COL")
+    )
+
+
+@frozen(slots=False, kw_only=True)
 class FileFormat(Options):
     layout: Layout | None = field(
         default=None, metadata=_format("long, baskets, list, onehot or table. Default: inferred.", "NAME")
@@ -114,7 +127,7 @@ class FileFormat(Options):
 
 
 @frozen(slots=False, kw_only=True)
-class ReadingOptions(FileFormat, LetterCase, Selection, Columns):
+class ReadingOptions(FileFormat, NextOrder, LetterCase, Selection, Columns):
     skip_column: tuple[str, ...] = field(
         default=(), converter=texts, metadata=_format("A column that holds no items. Repeatable.", "COL", repeats=True)
     )
@@ -131,11 +144,14 @@ class Reading(ReadingOptions):
     """The source's own column of labels."""
     usual: "Reading | None" = None
     """The columns of the run that the rows are for."""
+    ranges: Sequence[tuple[str, str, str, str]] | None = None
+    """For the table layout, that run's items that may be numbers: each one's column, lowest, highest and name."""
 
     @property
     def named(self) -> tuple[str, ...]:
         """Every column that a flag names."""
-        return tuple(filter(None, (*self.tid, self.item, self.by, self.label, *self.skip_column)))
+        named = (*self.tid, self.item, self.by, self.label, self.customer, self.time, *self.skip_column)
+        return tuple(filter(None, named))
 
     @property
     def expected(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from sqlminer.model.reading import ReadingOptions
 from sqlminer.model.settings import Settings
 from sqlminer.model.source import Source
 
@@ -20,6 +21,23 @@ class BasketSizes:
     """How many transactions have at most this size."""
     up_to_5: int
     up_to_20: int
+
+
+@frozen
+class Recipe:
+    """What `refresh` needs, besides the settings. It holds no password and no data."""
+
+    reading: ReadingOptions
+    in_place: bool = False
+    source: str | None = None
+    """The file, glob or database, unless the run is stored in it or it has no name."""
+    hierarchy: str | None = None
+    """This and `labels` are as in the settings, but name a file in full."""
+    labels: str | None = None
+    lacks: str | None = None
+    """What else mining needed that could not be stored, for people."""
+    threads: int | None = None
+    memory_limit: str | None = None
 
 
 @frozen
@@ -44,6 +62,8 @@ class Details:
     """A script does not note them."""
     stored_as: Mapping[str, str] | None = None
     """The names that an earlier format gave to some of the tables."""
+    recipe: Recipe | None = None
+    """A script has none, and neither has format 1."""
 
 
 class RunTables(NamedTuple):
@@ -54,6 +74,8 @@ class RunTables(NamedTuple):
     labelled: bool
     targeted: bool
     """Whether it was mined for some sides only. Its itemsets then say which of them are `wanted`."""
+    next: bool
+    """Whether its transactions are pairs of orders. Its items then say whether they are of the `later` one."""
     depth: int
 
 
@@ -72,7 +94,8 @@ class Record:
     def tables(self, qualify: Callable[[str], str]) -> RunTables:
         tables = {table: qualify(self.table_name(table)) for table in self.details.tables}
         settings, details = self.settings, self.details
-        return RunTables(tables, bool(details.source.by), bool(settings.labels), bool(settings.sides), details.depth)
+        segmented, targeted = bool(details.source.by), bool(settings.sides) or settings.next
+        return RunTables(tables, segmented, bool(settings.labels), targeted, settings.next, details.depth)
 
 
 class Replaced(NamedTuple):
@@ -80,3 +103,8 @@ class Replaced(NamedTuple):
 
     time: datetime
     transactions: int
+    itemsets: int
+    rules: int | None
+    refreshed: bool = False
+    kept_rules: int | None = None
+    """After `refresh`, how many of its rules the new one has too."""

@@ -11,7 +11,7 @@ from attrs import evolve, field, frozen
 from sqlminer.model.arguments import Number, expanded, item_names, one_of, proportion, texts
 from sqlminer.model.errors import UsageError
 from sqlminer.model.options import Heading, Options
-from sqlminer.model.reading import LetterCase, Selection
+from sqlminer.model.reading import LetterCase, NextOrder, Selection
 from sqlminer.model.secrets import redacted
 from sqlminer.model.sides import SidePatterns, patterns
 
@@ -97,7 +97,7 @@ class PlainSettings(SideLengths, SidePatterns, _Thresholds, Selection):
 
 
 @frozen(slots=False, kw_only=True)
-class Settings(LetterCase, PlainSettings):
+class Settings(NextOrder, LetterCase, PlainSettings):
     top_k: int | None = field(
         default=None, metadata=_find("Find the N most frequent itemsets of two or more items.", "N", least=1)
     )
@@ -130,6 +130,22 @@ class Settings(LetterCase, PlainSettings):
             raise UsageError(f"{flag} names a column of --hierarchy, so give that too.")
         if self.label_column and not self.labels:
             raise UsageError("--label-column names a column of --labels, so give that too.")
+        if len({self.next, bool(self.customer), bool(self.time)}) > 1:
+            raise UsageError("--next, --customer COL and --time COL go together. Give all three, or none.")
+        if self.next and self.hierarchy and not self.roll_up:
+            raise UsageError("--next mines one level of a hierarchy. Choose it with --roll-up.")
+        if self.next and not self.rules:
+            raise UsageError("--next finds rules, so leave out --no-rules.")
+
+    @property
+    def target(self) -> str:
+        """The flags that narrow the run to some rules."""
+        return " ".join(filter(None, ("--next" * self.next, self.side_flags)))
+
+    @property
+    def transaction(self) -> str:
+        """What n counts, for people."""
+        return "order pair" if self.next else "transaction"
 
     @property
     def has_threshold(self) -> bool:

@@ -23,6 +23,8 @@ class Source:
     """Whether to gather baskets by a hash of the tid, which is faster than by text. It is checked to be unique."""
     spellings: str | None = None
     lineage: str | None = None
+    later: bool = False
+    """Whether a transaction is a pair of orders, with a column `later` that says which of them a row is from."""
 
     @property
     def is_collated(self) -> bool:

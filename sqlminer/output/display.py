@@ -8,9 +8,10 @@ from datetime import datetime
 from html import escape
 
 from sqlminer.model.text import printable
-from sqlminer.output.rows import Rows
+from sqlminer.output.rows import Row, Rows
 
 UNLIMITED_WIDTH = 10_000
+_USUAL_WIDTH, _ROOM_FOR_ITEMS, _FEWEST_COLUMNS = 100, 16, 4
 # Left out of a narrow table, in this order, before item names are folded.
 _DISPENSABLE = ("rhs_codes", "lhs_codes", "item_codes", "conviction", "leverage", "coverage", "settings")
 
@@ -58,7 +59,8 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], width: int |
     for texts in zip(*cells.values(), strict=True):
         grid.add_row(*map(Text, texts))
     # Too narrow a table would cut digits off, so it runs over instead.
-    least = sum(max(map(cell_len, [key, *texts])) + 2 if key in numeric else 16 for key, texts in cells.items())
+    widths = {key: max(map(cell_len, [key, *texts])) + 2 for key, texts in cells.items()}
+    least = sum(size if key in numeric else min(size, 16) for key, size in widths.items())
     page = io.StringIO()
     Console(file=page, width=max(width, least), color_system=None, force_jupyter=False).print(grid)
     return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
@@ -71,8 +73,35 @@ def caption(shown: int, result: Rows) -> str:
 
 def text(result: Rows, width: int | None = None) -> str:
     rows = result.preview()
+    if rows and result.answer.brief and not width:
+        return _brief(result, rows)
     lines = [table(result.columns, rows, width, keep=" ".join(result.order))] if rows else []
     return "\n".join([*lines, caption(len(rows), result)])
+
+
+def _brief(result: Rows, rows: list[Row]) -> str:
+    """As many of the answer's chief columns as leave room for its items."""
+    width = shutil.get_terminal_size((_USUAL_WIDTH, 0)).columns
+    cells = {
+        name: [_short(row[name]) for row in rows]
+        for name in ("segment", *result.answer.brief)
+        if name in result.columns
+    }
+    titles = {name: name.replace("confidence", "conf") for name in cells}
+    sizes = {
+        name: min(_ROOM_FOR_ITEMS, max(len(cell(each)) for each in [titles[name], *cells[name]])) + 2 for name in cells
+    }
+    while len(sizes) > _FEWEST_COLUMNS and sum(sizes.values()) > width:
+        sizes.popitem()
+    shown = [name for name in result.columns if name in sizes]
+    grid = table([titles[name] for name in shown], zip(*(cells[name] for name in shown), strict=True), width)
+    return f"{grid}\n{caption(len(rows), result)}. --format csv gives every column."
+
+
+def _short(value: object) -> object:
+    return (
+        float(f"{value:.{2 if abs(value) < 1e-4 else 3}g}") if isinstance(value, float) and abs(value) < 100 else value
+    )
 
 
 def html(result: Rows) -> str:

@@ -33,17 +33,19 @@ def text(top: Rows, rules: int) -> str:
     """`top` has at least one row of `top_rules`, out of so many `rules`."""
     rows, columns = top.fetch(), [name for name in _COLUMNS if name in top.columns]
     table = display.table(columns, [[row[name] for name in columns] for row in rows], _width())
+    is_next = bool(top.run and top.run.settings.next)
     which = "The strongest of each segment come first, from the largest down. " * ("segment" in columns)
     told = f"{sum(row.stands_for for row in rows):,} of the run's {counted(rules, 'rule')}"
     caption = f"{which}{'This finding stands' if len(rows) == 1 else f'These {len(rows)} findings stand'} for {told}."
     caption += "\nEach stands for its longer forms, and for the rules among closely related items."
-    return "\n".join([wrapped(_in_words(rows[0], "segment" in columns)), "", table, wrapped(caption)])
+    return "\n".join([wrapped(_in_words(rows[0], "segment" in columns, is_next)), "", table, wrapped(caption)])
 
 
-def _in_words(rule: Row, segmented: bool) -> str:
-    having = counted(round(rule.count / rule.confidence), "transaction")
+def _in_words(rule: Row, segmented: bool, is_next: bool) -> str:
+    having = counted(round(rule.count / rule.confidence), "order" if is_next else "transaction")
+    then = "were followed by an order with" if is_next else "also had"
     start = f"In segment {'(blank)' if rule.segment is None else rule.segment}, of" if segmented else "Of"
     return printable(
-        f"{start} {having} with {joined(rule.lhs)}, {percent(rule.confidence)} also had {joined(rule.rhs)}: "
+        f"{start} {having} with {joined(rule.lhs)}, {percent(rule.confidence)} {then} {joined(rule.rhs)}: "
         f"{times(rule.lift)} times the usual rate."
     )

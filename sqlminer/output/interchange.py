@@ -22,6 +22,7 @@ _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A parser would turn bare white space in an attribute into spaces.
 _REFERENCES = str.maketrans({'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"})
 _GRAPHML_TYPES = {"label": "string", "kind": "string", "code": "string", "segment": "string", "count": "long"}
+_GRAPHML_TYPES |= {"new_count": "long", "held": "boolean"}
 
 _PMML_START = """\
 <PMML xmlns="http://www.dmg.org/PMML-4_4" version="4.4">
@@ -47,6 +48,8 @@ _PMML_START = """\
 def write(result: Rows, draft: Path, format: str) -> None:
     if result.noun != "rules" or result.run is None or "confidence" not in result.columns:
         raise UsageError(f"--format {format} holds only the rules of one run. Use it with `sqlminer rules`.")
+    if format == "pmml":
+        result.run.refuse_if_next("PMML")
     with draft.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
         rules = (dict(zip(result.columns, row, strict=True)) for row in result)

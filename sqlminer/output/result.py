@@ -40,7 +40,7 @@ class Result(Rows):
         export.write(self, target, format)
 
     def __repr__(self) -> str:
-        return "\n".join([display.text(self), *filter(None, [self.why_empty and printable(self.why_empty)])])
+        return "\n".join([display.text(self), *map(printable, filter(None, [self.summary, self.why_empty]))])
 
     def _repr_html_(self) -> str:
-        return display.html(self) + (f"<p>{escape(self.why_empty)}</p>" if self.why_empty else "")
+        return display.html(self) + "".join(f"<p>{escape(text)}</p>" for text in (self.summary, self.why_empty) if text)

@@ -50,6 +50,11 @@ class Rows:
         """How the question was taken; and if there are no rows, why not, and what would give some."""
         return [*self.answer.notes, *filter(None, [self.why_empty])]
 
+    @property
+    def summary(self) -> str:
+        """What the rows come to, for the questions that have a verdict."""
+        return self.answer.summary
+
     @cached_property
     def why_empty(self) -> str | None:
         if not self.answer.why_empty or self._rows or self.written or self.limit == 0 or self.total:

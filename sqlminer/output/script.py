@@ -12,7 +12,7 @@ from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.origin import UNNAMED
 from sqlminer.inputs.transactions import narrowed
 from sqlminer.mining.steps import all_steps, tables_to_store
-from sqlminer.mining.task import LevelGuide, Step, Task, take
+from sqlminer.mining.task import Blind, LevelGuide, Step, Task, take
 from sqlminer.model.arguments import one_of
 from sqlminer.model.options import function_of
 from sqlminer.model.plan import Counting
@@ -28,16 +28,13 @@ from sqlminer.store.publishing import Publisher, publisher
 from sqlminer.store.views import view_names
 
 
-@dataclass
-class _Unseen:
-    """Guides the steps with no look at the data: it takes them all, and counts as for sparse data."""
+@dataclass(kw_only=True)
+class _Unseen(Blind):
+    """Guides all the steps with no look at the data."""
 
     work: Workspace
     source: Source
-    depth: int
     rhs_depth: int = 0
-    head: int = 0
-    needs_covers: bool = True
 
     def how_to_read(self, source: Source) -> Source:
         return evolve(source, skip_rows_without_tid=True)
@@ -53,25 +50,10 @@ class _Unseen:
     def recount(self, task: Task) -> LevelGuide:
         return self
 
-    def had_repeats(self) -> bool:
-        return True
-
     def goes_on(self, k: int, counting: Counting) -> bool:
         if k == self.depth and "figures" not in self.work.tables:
             self.work.build("figures", "script/figures", source=self.source, counting=counting, depth=k)
-        return k < self.depth
-
-    def counting(self) -> Counting:
-        return Counting()
-
-    def check_pairs(self) -> None:
-        pass
-
-    def tail_partners(self) -> None:
-        return None
-
-    def projects_covers(self) -> bool:
-        return True
+        return super().goes_on(k, counting)
 
     def rule_limit(self, r: int) -> None:
         return None
@@ -100,7 +82,8 @@ def script(request: ScriptRequest) -> str:
     keeps_rows = redacted(found.sql) != found.sql
     copy = work.create("transactions", found.sql if keeps_rows else narrowed(recorder, found))
     source = Source(work.render("query/all", table=copy), found.tid, found.item, found.by, text_tid=found.tid)
-    task, guide = Task(source, settings, settings.exclude, settings.sides), _Unseen(work, source, request.max_length)
+    task = Task(source, settings, settings.exclude, settings.sides)
+    guide = _Unseen(request.max_length, work=work, source=source)
     for step in all_steps(task, guide):
         if isinstance(step, Step) and step.about:
             recorder.comment(step.about)

@@ -19,16 +19,19 @@ _ITEMS_LISTED = 5
 
 def describe(run: StoredRun, replaced: Replaced | None) -> str:
     totals = run.totals
-    size = f"{counted(totals.transactions, 'transaction')}, {counted(totals.items, 'item')}"
+    size = f"{counted(totals.transactions, run.settings.transaction)}, {counted(totals.items, 'item')}"
     lines = [
         f"{run.record.source} ({run.record.details.how}): {size}",
         _basket_sizes(run),
         _commonest(run),
         _threshold(run),
+        _next(run),
         _target(run),
         _copy(run),
     ]
-    if replaced:
+    if replaced and replaced.refreshed:
+        lines.append(_changes(run, replaced))
+    elif replaced:
         lines.append(
             f"Replaced the run {run.record.name} of {replaced.time:%Y-%m-%d %H:%M} UTC, which had "
             f"{counted(replaced.transactions, 'transaction')}. To keep both next time, give --run NAME."
@@ -40,6 +43,16 @@ def describe(run: StoredRun, replaced: Replaced | None) -> str:
     if totals.rules is not None:
         found += f", {counted(totals.rules, 'rule')} at confidence {decimal_text(run.settings.min_confidence)}"
     return "\n".join([*map(printable, filter(None, lines)), "", levels, "", found])
+
+
+def _changes(run: StoredRun, old: Replaced) -> str:
+    now, noun = run.totals, run.settings.transaction
+    sizes = [(f"{noun}s", old.transactions, now.transactions), ("itemsets", old.itemsets, now.itemsets)]
+    sizes += [("rules", old.rules, now.rules)] if old.rules is not None and now.rules is not None else []
+    told = ", ".join(f"{name} {f'from {then:,} to' if then != new else 'still'} {new:,}" for name, then, new in sizes)
+    if old.kept_rules is not None:
+        told += f" ({(now.rules or 0) - old.kept_rules:,} new, {(old.rules or 0) - old.kept_rules:,} gone)"
+    return f"Since {old.time:%Y-%m-%d %H:%M} UTC: {told}."
 
 
 def _basket_sizes(run: StoredRun) -> str:
@@ -55,9 +68,16 @@ def _basket_sizes(run: StoredRun) -> str:
 def _commonest(run: StoredRun) -> str:
     largest = max(run.segments, key=lambda segment: segment.transactions)
     rows = run.ask("query/commonest", segment_id=largest.id, most=_ITEMS_LISTED)
-    among = " of the items counted" * run.targeted + f" in segment {largest.name or '(blank)'}" * run.segmented
+    among = " in the next order" * run.settings.next + " of the items counted" * run.targeted
+    among += f" in segment {largest.name or '(blank)'}" * run.segmented
     shares = ", ".join(f"{item} ({percent(count / largest.transactions)})" for item, count in rows)
     return shares and f"Most frequent{among}: {shares}"
+
+
+def _next(run: StoredRun) -> str:
+    if not run.settings.next:
+        return ""
+    return f"A rule leads from an order to the next one with the same {run.settings.customer}, by {run.settings.time}."
 
 
 def _target(run: StoredRun) -> str:

@@ -1,20 +1,26 @@
 """The rules that differ most between two segments or two runs."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
-
-from attrs import evolve
 
 from sqlminer.engines.base import Column
 from sqlminer.engines.duckdb import MemoryEngine
+from sqlminer.engines.spool import Spool
 from sqlminer.inputs.identity import Items
-from sqlminer.model.arguments import one_of
 from sqlminer.model.errors import SqlminerError
-from sqlminer.model.questions import RuleQuestion
+from sqlminer.model.questions import RuleQuestion, RuleSelection
+from sqlminer.model.recounts import Comparison
 from sqlminer.model.segment import Segment
+from sqlminer.model.source import Source
 from sqlminer.queries import targets
-from sqlminer.queries.answer import Answer
+from sqlminer.queries.answer import Answer, Shortcut
+from sqlminer.queries.conditions import check_where
+from sqlminer.queries.counting import counter
 from sqlminer.queries.rules import select
 from sqlminer.queries.stored import StoredRun
+
+_BRIEF = ("lhs", "rhs", "support_a", "support_b", "p", "confidence_a", "confidence_b", "change")
 
 
 class _Side(NamedTuple):
@@ -23,40 +29,68 @@ class _Side(NamedTuple):
     segment: Segment
     items: Items
     """Those of the segment."""
-    rules: str
+    selection: RuleSelection
 
 
-def compare(a: tuple[StoredRun, object], b: tuple[StoredRun, object], question: RuleQuestion, sort: str) -> Answer:
+class _Pair(NamedTuple):
+    """As sql/compare/shared_items.sql takes it."""
+
+    sides: tuple[_Side, _Side]
+    looser: _Side
+    matched: str
+    same_type: bool
+    labelled: bool
+
+
+def compare(a: tuple[StoredRun, object], b: tuple[StoredRun, object], question: Comparison) -> Answer:
     """Each side is a run, and one of its segments if it has some."""
-    gaps = ["support_gap", "confidence_gap"]
-    gaps.insert(0, gaps.pop(gaps.index(one_of(sort, gaps, "--sort"))))
-    runs = _in_one_database(a[0], b[0])
-    if len({(run.items.roll_up or "").lower() for run in runs}) > 1:
+    _check_alike(a[0], b[0])
+    runs, spool = _in_one_database(a[0], b[0]), Spool()
+    pair = _pair(_side("a", runs[0], a[1], question), _side("b", runs[1], b[1], question))
+    engine, originals, notes = runs[0].engine, {runs[1]: b[0], runs[0]: a[0]}, list[str]()
+
+    @cache
+    def rows_of(run: StoredRun) -> Source | None:
+        try:
+            return _rows(originals[run], run, spool)
+        except SqlminerError as error:
+            notes.append(f"{error} Until then, the figures of what is not frequent there are unknown.")
+            return None
+
+    twins = engine.keep(engine.render("compare/twins", pair=pair), spool.folder())
+    recounted = {side.name: _recount(pair, side, twins, rows_of, spool) for side in pair.sides}
+    # Past a --max-length, a rule may well be one of that run too.
+    longest = min((run.cut_at for run in runs if run.cut_at), default=max(run.depth for run in runs))
+
+    def render(first: int | None = None, named: bool = True) -> str:
+        arguments = {"pair": pair, "twins": twins, "recounted": recounted, "longest": longest, "question": question}
+        return engine.render("compare/rules", first=first, named=named, **arguments)
+
+    gaps = sorted(["support_gap", "confidence_gap"], key=lambda gap: gap != question.sort)
+    order = [*["p ASC NULLS LAST"] * (question.sort == "p"), *(f"abs({gap}) DESC NULLS LAST" for gap in gaps)]
+    order += ["lhs ASC", "rhs ASC"]
+    answer = Answer(engine, render(), order, "rules", lambda: runs[0].source_files("") | runs[1].source_files(""))
+    answer.notes, answer.spool, answer.brief = notes, spool, _BRIEF
+    if "confidence" in question.sort + question.test:
+        answer.brief = ("lhs", "rhs", "confidence_a", "confidence_b", "p", *_BRIEF)
+    check_where(runs[0], answer.query, question.where, ("lhs", "rhs"))
+    if not (question.where or question.significant or question.adjust or question.sort == "p"):
+        answer.shortcut = Shortcut(render, render(named=False))
+    return answer
+
+
+def _check_alike(a: StoredRun, b: StoredRun) -> None:
+    for run in (a, b):
+        run.refuse_if_next("compare")
+    if (a.record.details.source.roll_up or "").lower() != (b.record.details.source.roll_up or "").lower():
         raise SqlminerError(
-            f"Runs {runs[0].record.name!r} and {runs[1].record.name!r} differ in --roll-up, so they have no items in "
+            f"Runs {a.record.name!r} and {b.record.name!r} differ in --roll-up, so they have no items in "
             "common. Mine both with the same one."
         )
-    if runs[0].settings.sides != runs[1].settings.sides:
-        targeted = next(run for run in runs if run.targeted)
-        raise targets.refusal(targeted, "all the rules of the other run", "Mine both with the same flags.")
-    sides = [_side("a", runs[0], a[1], question), _side("b", runs[1], b[1], question)]
-    # Where one run merged what the other kept apart, its items are the ones that both can be matched to.
-    looser, other = sorted(sides, key=lambda side: -len(side.items.ignores))
-    known = looser.items._replace(ignores={*looser.items.ignores, *other.items.ignores})
-    column = runs[0].item_column
-    query = runs[0].engine.render(
-        "query/compare",
-        sides=sides,
-        looser=looser,
-        # Values of one type say themselves whether they are equal. Text may have two collations.
-        same_type=column == runs[1].item_column and (column.kind != "text" or bool(column.foreign)),
-        matched=known.matched(other.items.sql, Column("identity", "VARCHAR")),
-        labelled=any(run.labelled for run in runs),
-        # Past a --max-length, a missing itemset may well be frequent.
-        longest=min((run.cut_at for run in runs if run.cut_at), default=max(run.depth for run in runs)),
-    )
-    order = [*(f"abs({gap}) DESC NULLS LAST" for gap in gaps), "lhs ASC", "rhs ASC"]
-    return Answer(runs[0].engine, query, order, "rules", lambda: runs[0].source_files("") | runs[1].source_files(""))
+    if a.settings.sides != b.settings.sides:
+        raise targets.refusal(
+            a if a.targeted else b, "all the rules of the other run", "Mine both with the same flags."
+        )
 
 
 def _in_one_database(a: StoredRun, b: StoredRun) -> tuple[StoredRun, StoredRun]:
@@ -66,12 +100,46 @@ def _in_one_database(a: StoredRun, b: StoredRun) -> tuple[StoredRun, StoredRun]:
     return a.copied_to(local, "a"), b.copied_to(local, "b")
 
 
-def _side(name: str, run: StoredRun, segment: object, question: RuleQuestion) -> _Side:
+def _side(name: str, run: StoredRun, segment: object, question: Comparison) -> _Side:
     if run.segmented and segment is None:
         raise SqlminerError(f"Run {run.record.name!r} has segments. Compare two of them, or say which with --segment.")
     found = run.find_segment(segment) or run.segments[0]
     tables = {name: run.tables[name] for name in ("spellings",) if name in run.tables}
     tables["items"] = f"({run.render('query/segment_items', segment_id=found.id)})"
-    items = Items(run.engine, tables, run.items.ignores)
-    rules = run.render("query/kept_ids", selection=select(run, evolve(question, segment=segment)))
-    return _Side(name, run, found, items, rules)
+    selection = select(run, RuleQuestion(min_confidence=question.min_confidence, segment=segment))
+    return _Side(name, run, found, Items(run.engine, tables, run.items.ignores), selection)
+
+
+def _pair(a: _Side, b: _Side) -> _Pair:
+    # Where one run merged what the other kept apart, its items are the ones that both can be matched to.
+    looser, other = sorted((a, b), key=lambda side: -len(side.items.ignores))
+    known = looser.items._replace(ignores={*looser.items.ignores, *other.items.ignores})
+    column = a.run.item_column
+    # Values of one type say themselves whether they are equal. Text may have two collations.
+    same_type = column == b.run.item_column and (column.kind != "text" or bool(column.foreign))
+    matched = known.matched(other.items.sql, Column("identity", "VARCHAR"))
+    return _Pair((a, b), looser, matched, same_type, a.run.labelled or b.run.labelled)
+
+
+def _rows(original: StoredRun, run: StoredRun, spool: Spool) -> Source:
+    """The rows of the `original`, where `run` is, which may be a copy of it."""
+    with original.reading():
+        source = original.unchanged_source()
+        if run is original:
+            return source
+        rows = original.engine.export(original.render("query/source_rows", source=source, value=None), spool.folder())
+    return Source(rows, [f"tid_{place}" for place, _ in enumerate(source.tid, 1)], "item", source.by and "segment")
+
+
+def _recount(
+    pair: _Pair, side: _Side, twins: str, rows_of: Callable[[StoredRun], Source | None], spool: Spool
+) -> str | None:
+    """The counts on the other side of what this one's rules need, where the other did not store them."""
+    run, [other] = side.run, [each for each in pair.sides if each is not side]
+    missing = run.engine.render("compare/missing", side=side, twins=twins)
+    if not run.ask("query/ordered", query=missing, order=None, limit=1) or not (source := rows_of(other.run)):
+        return None
+    coded, depth = run.engine.render("compare/codes", pair=pair, side=side, other=other), side.selection.longest
+    with counter(run) as counting:
+        counting.give("recount/given", wanted=missing, depth=depth)
+        return counting.keep(counting.in_own_rows(other.run, source, coded, depth, other.segment), spool)

@@ -34,6 +34,7 @@ def with_source(run: StoredRun, question: _Question) -> tuple[_Question, Source 
         raise UsageError("A condition on distinct needs --distinct, such as --distinct CustomerID.")
     if not question.from_rows:
         return question, None
+    run.refuse_if_next(f"--{question.from_rows[0]}")
     source = run.unchanged_source()
     columns = run.engine.columns(source.sql)
     if question.distinct:
@@ -51,7 +52,7 @@ def with_source(run: StoredRun, question: _Question) -> tuple[_Question, Source 
     return question, source
 
 
-def check_where(run: StoredRun, query: str, where: str | None, sides: tuple[str, ...]) -> None:
+def check_where(run: StoredRun, query: str, where: str | None, sides: tuple[str, ...], flag: str = "--where") -> None:
     """Refuse a condition that is not valid, that takes one of the `sides` for a single item, or that looks for a
     code among labels and so would find nothing."""
     if not where:
@@ -64,7 +65,7 @@ def check_where(run: StoredRun, query: str, where: str | None, sides: tuple[str,
         run.engine.columns(query)
     except EngineError as error:
         flags = " or ".join(_FLAGS[side] for side in sides)
-        raise EngineError(f"--where cannot be used: {error}\nTo choose by an item, give {flags}.", query) from error
+        raise EngineError(f"{flag} cannot be used: {error}\nTo choose by an item, give {flags}.", query) from error
     for comparison in found if run.labelled else ():
         for side in _CODES.keys() & comparison.columns:
             for item in run.find_items(run.identify(comparison.texts)):

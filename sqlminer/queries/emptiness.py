@@ -24,7 +24,7 @@ _SWITCHES = ("where", "significant", "adjust", "non_redundant", "across", "exclu
 
 
 def of_rules(run: StoredRun, question: RuleQuestion, ask: Callable[[RuleQuestion], str]) -> str:
-    if clash := targets.identified(run, question.sides).clash():
+    if not run.settings.next and (clash := targets.identified(run, question.sides).clash()):
         return clash
     question = _with_confidence(run, question)
     shortest_rhs = max(1, len((question.sides & run.settings.sides).rhs.needs))
@@ -137,6 +137,6 @@ def _support(run: StoredRun, patterns: Sequence[str], what: str, side_flags: str
     if not fixes:
         return f"No transaction gives any {what}, so no threshold would help."
     return (
-        f"No {what} is in {counted(least, 'transaction')} or more, the run's minimum count. "
+        f"No {what} is in {counted(least, run.settings.transaction)} or more, the run's minimum count. "
         f"Mine again {', or '.join(fixes)}."
     )

@@ -11,6 +11,7 @@ from sqlminer.queries.stored import StoredRun
 
 
 def itemsets(run: StoredRun, question: ItemsetQuestion) -> Answer:
+    run.refuse_if_next("itemsets")
     only = run.find_segment(question.segment)
     run.check_support(question.min_support, only)
     if question.closed or question.maximal:
@@ -56,11 +57,13 @@ def level(run: StoredRun, k: int, candidates: bool, pruned: bool) -> Answer:
     run.refuse_if_cut(k, f"Level {k}")
     items = [f"item_{j} ASC" for j in range(1, k + 1)]
     if candidates or pruned:
-        query = run.render("query/candidates", k=k, prune=True)
+        query = run.engine.render("query/candidates", run=run.in_levels, k=k, prune=True)
         if pruned:
             query = run.render("query/ordered", query=query, condition="pruned", order=None, limit=None)
         answer = run.answer(query, items, "candidates")
     else:
-        answer = run.answer(run.render("query/level", k=k), ["count DESC", *items], "itemsets")
+        answer = run.answer(
+            run.engine.render("query/level", run=run.in_levels, k=k), ["count DESC", *items], "itemsets"
+        )
     answer.notes += targets.notes(run, answer.noun)
     return answer

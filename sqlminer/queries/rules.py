@@ -50,7 +50,7 @@ def select(run: StoredRun, question: RuleQuestion) -> RuleSelection:
     )
     if "rules" in run.tables and selection.confidence >= settings.min_confidence and lengths.are_within(settings):
         return selection
-    sides &= settings.sides.map(run.codes)
+    sides &= run.sides
     rhs_limit = min([rhs_limit, *(len(codes) or 1 for codes in sides.rhs.only)])
     return _grown(run, replace(selection, sides=sides, rhs_limit=rhs_limit), question.max_rows or settings.max_rows)
 
@@ -89,7 +89,7 @@ def _measures_sql(run: StoredRun, question: RuleQuestion) -> str:
     selection = select(run, question)
     if question.needs_more_than_counts:
         return selected_rules(run, question, selection).query
-    return run.render("query/kept_measures", selection=selection)
+    return run.render("query/kept_measures", selection=selection, measures=("support", "confidence", "lift"))
 
 
 def selected_rules(run: StoredRun, question: RuleQuestion, selection: RuleSelection, *more: str) -> Answer:
@@ -100,7 +100,8 @@ def selected_rules(run: StoredRun, question: RuleQuestion, selection: RuleSelect
             question, measure=[Formula(name, quoting_distinct(run, sql)) for name, sql in question.measure]
         )
     sort, own = question.sort or "lift", [formula.name for formula in question.measure]
-    shown = texts([*BASIC_MEASURES, *question.measures, *question.from_rows, *own, *[sort] * (sort != "count"), *more])
+    asked_for = [*question.measures, *question.from_rows, *own, *[sort] * (sort != "count"), *more]
+    shown = texts([*BASIC_MEASURES, *question.added, *asked_for])
     mentioned = " ".join([question.where or "", *(formula.sql for formula in question.measure)]).lower()
     needed = [
         *(name for name in shown if name not in own),
@@ -123,13 +124,14 @@ def selected_rules(run: StoredRun, question: RuleQuestion, selection: RuleSelect
     if own:
         _check_formulas(run, render(selection, evolve(question, where=None)))
     query = render(selection)
-    check_where(run, query, question.where, ("lhs", "rhs"))
+    check_where(run, query, question.where, ("lhs", "rhs"), "--having" if question.added else "--where")
     answer = run.answer(query, order, "rules")
     drops_rules = question.needs_more_than_counts or question.one_per_itemset
-    if sort in ("count", *BASIC_MEASURES) and not (drops_rules or lowest_first) and set(COSTLY_MEASURES) & set(needed):
+    is_costly = question.added or set(COSTLY_MEASURES) & set(needed)
+    if sort in ("count", *BASIC_MEASURES) and not (drops_rules or lowest_first) and is_costly:
         answer.shortcut = Shortcut(
             lambda rows: render(replace(selection, first=(sort, rows))),
-            run.render("query/kept_ids", selection=selection),
+            run.render("query/kept_ids", selection=replace(selection, recounted=None)),
         )
     return answer
 

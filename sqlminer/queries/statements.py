@@ -23,16 +23,19 @@ def executed(run: StoredRun, level: int | None) -> str:
 
 def explore(run: StoredRun, level: int | None) -> str:
     _check_level(run, level)
-    queries = []
+    queries, shown = [], run.in_levels
     for k in [level] if level else range(1, len(run.levels) + 1):
         if k > 1:
-            pruning = run.render("query/candidates", k=k, prune=True)
+            pruning = run.engine.render("query/candidates", run=shown, k=k, prune=True)
             queries += [
-                (f"Level {k}, join step: every candidate", run.render("query/candidates", k=k, prune=False)),
+                (
+                    f"Level {k}, join step: every candidate",
+                    run.engine.render("query/candidates", run=shown, k=k, prune=False),
+                ),
                 (
                     f"Level {k}, prune step: the candidates ruled out, each with its infrequent subset",
                     run.render("query/ordered", query=pruning, condition="pruned", order=None, limit=None),
                 ),
             ]
-        queries.append((f"Level {k}: the frequent itemsets", run.render("query/level", k=k)))
+        queries.append((f"Level {k}: the frequent itemsets", run.engine.render("query/level", run=shown, k=k)))
     return "\n\n".join(f"-- {title}\n{query};" for title, query in queries)

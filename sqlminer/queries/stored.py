@@ -15,13 +15,16 @@ from sqlminer.mining.steps import count_items, count_transactions
 from sqlminer.model.arguments import decimal_text, item_names, texts
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError, did_you_mean
 from sqlminer.model.level import Level
+from sqlminer.model.plan import Plan
 from sqlminer.model.reading import SEGMENT_COLUMN
-from sqlminer.model.record import Record
+from sqlminer.model.record import Record, RunTables
 from sqlminer.model.segment import Segment
 from sqlminer.model.settings import Settings
+from sqlminer.model.sides import Side, Sides
 from sqlminer.model.source import Source
 from sqlminer.model.source_files import SourceFiles
 from sqlminer.queries.answer import Answer
+from sqlminer.store.views import in_levels
 
 
 class Item(NamedTuple):
@@ -29,10 +32,8 @@ class Item(NamedTuple):
     identity: str
     codes: dict[int, int | None]
     """Its code in each segment where it occurs; None where it is not frequent."""
-
-    @property
-    def frequent_codes(self) -> list[int]:
-        return [code for code in self.codes.values() if code]
+    frequent_codes: list[int]
+    """All of them. With --next it has one for each of the two orders."""
 
 
 class Totals(NamedTuple):
@@ -50,7 +51,10 @@ class StoredRun:
         self.engine, self.record, self.source_files = engine, record, source_files
         self.settings = record.settings
         self.layout = record.tables(qualify)
-        self.tables, self.segmented, self.labelled, self.targeted, _ = self.layout
+        self.tables, self.segmented, self.labelled = self.layout.tables, self.layout.segmented, self.layout.labelled
+        self.targeted = bool(self.settings.sides)
+        self.plan = Plan()
+        """How to count in rows. Tests and benchmarks set it."""
         self._catalogue = qualify("runs")
         self._patterns: dict[str, list[Item]] = {}
 
@@ -93,7 +97,7 @@ class StoredRun:
 
     @cached_property
     def totals(self) -> Totals:
-        return Totals(*self.ask("store/totals", tables=self.tables, targeted=self.targeted)[0])
+        return Totals(*self.ask("store/totals", tables=self.tables, targeted=self.layout.targeted)[0])
 
     @cached_property
     def levels(self) -> list[Level]:
@@ -122,6 +126,27 @@ class StoredRun:
                 f"{question} needs itemsets longer than this run's --max-length {self.cut_at}. "
                 "Mine again with a higher --max-length or none."
             )
+
+    def refuse_if_next(self, question: str) -> None:
+        if self.settings.next:
+            raise SqlminerError(
+                f"Run {self.record.name!r} was mined with --next, and {question} is about single transactions. "
+                "Ask it with rules, recommend, validate or report, or mine again without --next."
+            )
+
+    @cached_property
+    def sides(self) -> Sides[Sequence[int]]:
+        """What the run was mined for, in codes."""
+        sides = self.settings.sides.map(self.codes)
+        if not self.settings.next:
+            return sides
+        items = self.ask("query/all", table=self.tables["items"], columns=["code", "later"], order="code")
+        lhs, rhs = ([code for code, later in items if code and later == is_rhs] for is_rhs in (False, True))
+        return sides & Sides(Side(only=[lhs]), Side(only=[rhs]))
+
+    @property
+    def in_levels(self) -> RunTables:
+        return in_levels(self.engine, self.layout)
 
     def find_segment(self, value: object) -> Segment | None:
         if value is None:
@@ -167,6 +192,10 @@ class StoredRun:
         ignores = equality.ignores | ({"case"} if self.settings.ignore_case else set())
         return Items(self.engine, self.tables, ignores, self.labelled, source.roll_up, not equality.has_spellings)
 
+    @property
+    def numbered_items(self) -> str:
+        return self.render("query/numbered_items", items=self.items.sql)
+
     def identify(self, names: Sequence[str]) -> dict[str, str]:
         """The identity of each of the names that is an item's value or label."""
         found = self.items.match(names)
@@ -203,7 +232,9 @@ class StoredRun:
         items: dict[str, Item] = {}
         rows = self.ask("query/find_items", items=self.items.sql, identities=sorted(identities)) if identities else []
         for shown, identity, segment, code in rows:
-            items.setdefault(identity, Item(shown, identity, {})).codes[segment] = code
+            item = items.setdefault(identity, Item(shown, identity, {}, []))
+            item.codes[segment] = code
+            item.frequent_codes.extend(filter(None, [code]))
         for name, some in named.items():
             if not some or some[0] not in items:
                 raise SqlminerError(self.no_such_item(name))
@@ -227,6 +258,12 @@ class StoredRun:
                     rows = self.engine.export(self.render("query/all", table=self.tables[name]), folder)
                     local.create_work(copy.tables[name], rows)
         return copy
+
+    @property
+    def own_table(self) -> str | None:
+        """The table that it was mined from, if that is in its database."""
+        recipe = self.record.details.recipe
+        return recipe.reading.table if recipe and recipe.in_place else None
 
     @property
     def source(self) -> Source:

@@ -39,7 +39,7 @@ def check_rules(run: StoredRun, asked: Sides[Names]) -> None:
     for side, wanted in ((given.lhs, own.lhs), (given.rhs, own.rhs)):
         widens = side and not _implies(side.sets, wanted.sets)
         outside = any(items.isdisjoint(only) for items in side.sets for only in wanted.only)
-        if widens or outside or (own & given).clash():
+        if widens or outside or ((own & given).clash() and not run.settings.next):
             raise refusal(run, "other rules", "To narrow its rules, give those flags too. Otherwise mine again.")
 
 

@@ -10,7 +10,7 @@ from sqlminer.model.segment import Segment
 from sqlminer.model.text import counted
 from sqlminer.queries import targets
 from sqlminer.queries.answer import Answer
-from sqlminer.queries.baskets import holders_sql
+from sqlminer.queries.counting import counter
 from sqlminer.queries.stored import Item, StoredRun
 
 
@@ -24,6 +24,7 @@ class _Answer(NamedTuple):
 
 
 def why(run: StoredRun, names: object, segment: object) -> Answer:
+    run.refuse_if_next("why")
     items, only = sorted(run.find_items(names), key=lambda item: item.shown), run.find_segment(segment)
     if not items:
         raise UsageError("Name one item or more.")
@@ -37,7 +38,7 @@ def why(run: StoredRun, names: object, segment: object) -> Answer:
 
     @cache
     def counts_in_source() -> dict[int, int]:
-        return dict(run.engine.rows(holders_sql(run, items, None, count_only=True)))
+        return _counts(run, asked)
 
     answers = [
         _explain(run, each, items, stored, related, counts_in_source)
@@ -52,6 +53,17 @@ def why(run: StoredRun, names: object, segment: object) -> Answer:
         answers=[(*answer[:-1], numbers[answer.subset]) for answer in answers],
     )
     return run.answer(query, [], "answers")
+
+
+def _counts(run: StoredRun, identities: Sequence[str]) -> dict[int, int]:
+    """The itemset's count in each segment where it occurs."""
+    k, source = len(identities), run.unchanged_source()
+    coded = run.render("recount/one_itemset_codes", items=run.items.sql, identities=list(enumerate(identities, 1)))
+    with counter(run) as counting:
+        counting.give("recount/one_itemset", k=k)
+        counts = dict(run.engine.rows(counting.work.whole(counting.in_own_rows(run, source, coded, k))))
+    # The whole itemset has the last of a segment's ids.
+    return {segment.id: counts.get((segment.id + 1) * k * k, 0) for segment in run.segments}
 
 
 def _explain(

@@ -50,7 +50,8 @@ class Catalogue:
         if runs.comment != CATALOGUE_MARK:
             raise SqlminerError(f"{self.schema}.runs is not sqlminer's catalogue. Give another --schema.")
         self.engine.run(self.engine.dialect.macros.refresh(self.qualified("runs")))
-        columns = ["run", "store", "source", "settings", "details", "format_version", "time", "transactions"]
+        columns = ["run", "store", "source", "settings", "details", "format_version", "time"]
+        columns += ["transactions", "itemsets", "rules"]
         rows = self.engine.ask("query/all", table=self.qualified("runs"), columns=columns, order="time DESC, run")
         return [dict(zip(columns, row, strict=True)) for row in rows]
 

@@ -32,7 +32,7 @@ class Publisher(ABC):
         self.store(record, queries, old["run"] if old else None, datetime.now(UTC).replace(tzinfo=None))
         self.show(record, replace=True)
         self._tidy(dropped=old["store"] if old else None)
-        return Replaced(old["time"], old["transactions"]) if old else None
+        return Replaced(old["time"], old["transactions"], old["itemsets"], old["rules"]) if old else None
 
     def drop(self, name: str) -> None:
         record = self.catalogue.find(name)
@@ -54,13 +54,14 @@ class Publisher(ABC):
         for table, query in queries.items():
             self._create("TABLE", record.table_name(table), query, record)
             self.engine.run(self.macros.analyze(self.catalogue.qualified(record.table_name(table))))
+        layout = record.tables(self.catalogue.qualified)
         row = self.engine.render(
             "store/run",
             run=record,
             settings=stored_format.to_json(record.settings),
             details=stored_format.to_json(record.details),
-            tables=record.tables(self.catalogue.qualified).tables,
-            targeted=bool(record.settings.sides),
+            tables=layout.tables,
+            targeted=layout.targeted,
             time=at,
             format_version=stored_format.FORMAT_VERSION,
         )

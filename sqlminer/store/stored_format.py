@@ -15,7 +15,8 @@ from attrs import fields
 
 from sqlminer.model.arguments import decimal_text
 from sqlminer.model.errors import SqlminerError
-from sqlminer.model.record import BasketSizes, Details, Record
+from sqlminer.model.reading import ReadingOptions
+from sqlminer.model.record import BasketSizes, Details, Recipe, Record
 from sqlminer.model.settings import Settings
 from sqlminer.model.source import Source
 
@@ -52,6 +53,9 @@ KEYS: dict[type, dict[str, type]] = {
         "roll_up": str,
         "labels": str,
         "label_column": str,
+        "next": bool,
+        "customer": str,
+        "time": str,
     },
     Details: {
         "source": Source,
@@ -65,6 +69,30 @@ KEYS: dict[type, dict[str, type]] = {
         "notes": tuple,
         "basket_sizes": BasketSizes,
         "stored_as": dict,
+        "recipe": Recipe,
+    },
+    Recipe: {
+        "reading": ReadingOptions,
+        "in_place": bool,
+        "source": str,
+        "hierarchy": str,
+        "labels": str,
+        "lacks": str,
+        "threads": int,
+        "memory_limit": str,
+    },
+    ReadingOptions: {
+        "table": str,
+        "query": str,
+        "tid": tuple,
+        "item": str,
+        "layout": str,
+        "header": bool,
+        "delimiter": str,
+        "sheet": str,
+        "encoding": str,
+        "skip_column": tuple,
+        "bins": int,
     },
     BasketSizes: {"lines": int, "largest": int, "up_to_1": int, "up_to_5": int, "up_to_20": int},
     Source: {

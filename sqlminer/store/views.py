@@ -4,7 +4,7 @@ import re
 
 from sqlminer.engines.base import Engine
 from sqlminer.model.questions import BASIC_MEASURES, ItemsetQuestion, RuleQuestion, RuleSelection
-from sqlminer.model.record import Record
+from sqlminer.model.record import Record, RunTables
 
 LONGEST_SUFFIX = "_candidates_99"
 
@@ -19,12 +19,19 @@ def view_names(run: str, depth: int) -> list[str]:
     return [f"{run}_{suffix}" for suffix in ("itemsets", "rules", "levels", "transactions", *levels)]
 
 
+def in_levels(engine: Engine, run: RunTables) -> RunTables:
+    """The run as its itemsets are shown. Unlike a rule, an itemset has no sides to tell two orders apart."""
+    marked = {"items": f"({engine.render('store/marked_items', run=run)})"} if run.next else {}
+    return run._replace(tables={**run.tables, **marked})
+
+
 def view_queries(engine: Engine, schema: str, record: Record) -> dict[str, str]:
     run = record.tables(lambda table: engine.qualify_in_view(schema, table))
+    levels = in_levels(engine, run)
     views = {
         "itemsets": engine.render(
             "query/itemsets",
-            run=run,
+            run=levels,
             question=ItemsetQuestion(),
             sets=(),
             excluded=(),
@@ -48,6 +55,6 @@ def view_queries(engine: Engine, schema: str, record: Record) -> dict[str, str]:
         if table in run.tables:
             views[table] = engine.render("query/all", table=run.tables[table])
     for k in range(1, run.depth + 1):
-        views[f"level_{k}"] = engine.render("query/level", run=run, k=k)
-        views[f"candidates_{k}"] = engine.render("query/candidates", run=run, k=k, prune=True)
+        views[f"level_{k}"] = engine.render("query/level", run=levels, k=k)
+        views[f"candidates_{k}"] = engine.render("query/candidates", run=levels, k=k, prune=True)
     return {f"{record.name}_{suffix}": query for suffix, query in views.items()}

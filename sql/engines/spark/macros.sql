@@ -48,6 +48,10 @@
 {% macro numbered(relation, number, by=none) -%}
     (SELECT *, {{ row_id() }} AS {{ number }} FROM (SELECT * FROM {{ relation }} AS source{{ ' SORT BY ' ~ by if by }}) AS source)
 {%- endmacro %}
+{% macro steady_id(keys) -%}
+    {% set part = 'pmod(%s, 64)' % hash(keys) %}
+    (shiftleft({{ part }}, 32) + row_number() OVER (PARTITION BY {{ part }} ORDER BY {{ keys | join(', ') }}))
+{%- endmacro %}
 {% macro shared() %}{% endmacro %}
 
 {% macro work_table(schema, name) %}{{ schema }}.{{ name }}{% endmacro %}
@@ -62,6 +66,8 @@ CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} {{ 'USING parquet
 {% macro catalogue_options(mark) -%}
     USING parquet OPTIONS (partitionOverwriteMode 'dynamic') PARTITIONED BY (run) COMMENT {{ mark }}
 {%- endmacro %}
+{% macro replace_rows(table, query) %}INSERT OVERWRITE {{ table }}
+{{ query }}{% endmacro %}
 {% macro refresh(table) %}REFRESH TABLE {{ table }}{% endmacro %}
 {% macro forget_run(runs, run) %}ALTER TABLE {{ runs }} DROP IF EXISTS PARTITION (run = {{ run }}){% endmacro %}
 {% macro record_run(runs, row) %}INSERT OVERWRITE {{ runs }} BY NAME

@@ -80,7 +80,7 @@ function drawItems(counts, transactions) {
     text: shares.map(percent),
     textposition: "outside",
     hoverinfo: "text",
-    hovertext: items.map((item) => `<b>${label(item)}</b><br>${whole(counts.get(item))} baskets`),
+    hovertext: items.map((item) => `<b>${label(item)}</b><br>${whole(counts.get(item))} ${BASKETS}`),
     marker: { color: ACCENT },
   };
   return plot("items", [trace], {

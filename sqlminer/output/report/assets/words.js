@@ -2,6 +2,7 @@
 
 const { names, parts } = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
+const BASKETS = document.body.dataset.noun;
 
 const formatter = (options) => new Intl.NumberFormat("en", options).format;
 const whole = formatter();
@@ -39,7 +40,7 @@ function ruleTip(rule) {
   return [
     `If ${lines(rule.lhs)}`,
     `then ${lines(rule.rhs)}`,
-    `${whole(rule.count)} baskets (${percent(rule.support)})`,
+    `${whole(rule.count)} ${BASKETS} (${percent(rule.support)})`,
     `confidence ${percent(rule.confidence)}, lift ${decimal(rule.lift)}`,
   ].join("<br>");
 }

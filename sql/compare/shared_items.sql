@@ -1,7 +1,9 @@
-{# Defines items_a and items_b, each with a `key` that is equal for one item on both `sides`, and shared_items:
+{# Defines items_a and items_b, each with a `key` that is equal for one item on both sides, and shared_items:
    a row a key, with how it is shown, where it occurs, and whether both runs could have counted it.
-   Unless they have the `same_type`, the other side's items are `matched` to those of the `looser` side. #}
-{% macro shared_items(sides, looser, matched, same_type, labelled) %}
+   Unless a `pair` has the same type, the other side's items are matched to those of its looser side.
+   numbers_a and numbers_b give the codes of each side the number of their row, as their item. #}
+{% macro shared_items(pair) -%}
+{% set sides, looser, matched, same_type, labelled = pair %}
 {% for side in sides %}
 items_{{ side.name }} AS {{ engine.shared() }}(
     {% if side.name == looser.name %}
@@ -69,4 +71,7 @@ shared_items AS {{ engine.shared() }}(
     ) AS ranked
     WHERE place = 1
 ),
+{% for s in 'ab' %}
+numbers_{{ s }} AS (SELECT code, number AS item FROM items_{{ s }} JOIN shared_items ON shared_items.key = items_{{ s }}.key){{ ',' if loop.first }}
+{% endfor %}
 {% endmacro %}

@@ -1,0 +1,30 @@
+{# Reads the `source`. Writes orders: each transaction with its `customer` and its earliest `time`. One whose rows
+   name several customers has a row for each. #}
+{% from 'macros.sql' import listed %}
+{% from 'mine/source.sql' import rows %}
+{% set key = ('segment, ' if source.by else '') ~ listed('tid', source.tid | length) %}
+SELECT *, {{ engine.row_id() }} AS number
+FROM (
+    SELECT
+        {{ key }}, customer,
+        min(min(placed)) OVER (PARTITION BY {{ key }}) AS placed,
+        count(customer) OVER (PARTITION BY {{ key }}) AS customers,
+        sum(count(*) FILTER (WHERE is_odd)) OVER (PARTITION BY {{ key }}) AS odd_times
+    FROM (
+        SELECT
+            {{ key }},
+            CASE WHEN NOT {{ engine.is_blank('whose') }} THEN whose END AS customer,
+        {% if time.kind == 'text' %}
+            nullif(trim({{ engine.spelling('placed') }}), '') AS placed,
+            NOT {{ engine.is_blank('placed') }} AND NOT {{ engine.matches(engine.spelling('placed'), '^ *[0-9]{4}[-/][0-9]{2}([-/][0-9]{2}([ T][0-9]{2}:[0-9:.]+Z?)?)? *$') }} AS is_odd
+        {% else %}
+            placed,
+            FALSE AS is_odd
+        {% endif %}
+        FROM (
+{{ rows(source, others={'whose': customer, 'placed': time.name}) }}
+        ) AS source
+    ) AS lines
+    GROUP BY {{ key }}, customer
+) AS orders
+WHERE customer IS NOT NULL OR customers = 0

@@ -1,0 +1,18 @@
+{# A rule's counts in other rows. They read recounted, which has the count of each itemset that occurs there, and of the empty ones. #}
+
+{# The `rules`, with new_count, new_lhs_count, new_rhs_count and new_n. #}
+{% macro with_new_counts(rules) -%}
+(
+    SELECT
+        rules.*,
+        coalesce(itemset.count, 0) AS new_count,
+        coalesce(lhs.count, 0) AS new_lhs_count,
+        coalesce(rhs.count, 0) AS new_rhs_count,
+        coalesce(everything.count, 0) AS new_n
+    FROM {{ rules }} AS rules
+{% for part in ('itemset', 'lhs', 'rhs') %}
+    LEFT JOIN recounted AS {{ part }} ON {{ part }}.id = rules.{{ part }}_id
+{% endfor %}
+    LEFT JOIN recounted AS everything ON everything.id = -rules.segment_id
+)
+{%- endmacro %}
