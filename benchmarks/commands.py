@@ -36,7 +36,6 @@ QUESTIONS = [
     "levels {db} 3 --pruned",
     "why {db} {item}",
     "baskets {db} {item}",
-    "compare {db} orders orders",
     "recommend {db} {item}",
     "recommend {db} --query 'FROM orders WHERE tid < 20000' -o next.csv",
     "report {db} -o report.html",

@@ -32,13 +32,16 @@ def test_a_part_that_takes_workloads(request, part, needs, cell):
     assert f"| {cell} |" in done.stdout.splitlines()[-1]
 
 
-@pytest.mark.parametrize(("part", "rows"), [("commands", 28), ("choosing", 4), ("scale", 3), ("loading", 3)])
+@pytest.mark.parametrize(
+    ("part", "rows"), [("commands", 27), ("recounts", 7), ("choosing", 4), ("scale", 3), ("loading", 3)]
+)
 def test_a_part_that_has_its_own_data(monkeypatch, part, rows):
     monkeypatch.syspath_prepend(ROOT)
-    from benchmarks import __main__, commands, data, workloads
+    from benchmarks import __main__, commands, data, recounts, workloads
 
     for name in workloads.GENERATED:
         monkeypatch.setitem(workloads.GENERATED, name, data.shop(20_000, items=3000, mean_size=2))
     monkeypatch.setattr(commands, "MILLION_RULES", "--min-support 0.5% --min-confidence 0.07")
+    monkeypatch.setattr(recounts, "SIZES", {"few rows": "shop-2M"})
     monkeypatch.setattr(commands, "run", partial(commands.run, rounds=1))
     assert len(list(__main__.rows_of(part, [], Path.cwd()))) == rows

@@ -136,6 +136,12 @@ CASES = {
         FROM {{{{ numbered('words', 'place', by='n') }}}} AS words""",
         [(4, 4, True)],
     ),
+    "steady_id": (
+        LISTS
+        + """, ids AS {{ shared() }}(SELECT k, {{ steady_id(['k']) }} AS id FROM lists)
+        SELECT count(*) FROM ids AS a JOIN ids AS b ON a.id = b.id AND a.id > 0""",
+        [(2,)],
+    ),
 }
 
 
@@ -177,6 +183,8 @@ def test_working_tables_and_marked_relations(every_engine):
         engine.run(macros.create("VIEW", view, f"SELECT n * {number} AS n FROM {table}", "'b'", replace=True))
     engine.run(macros.mark("VIEW", view, "'b'"), macros.drop_work(work))
     assert engine.rows(f"SELECT * FROM {view}") == [(14,)]
+    engine.run(macros.replace_rows(table, "SELECT 5"))
+    assert engine.rows(f"SELECT * FROM {table}") == [(5,)]
     assert len(engine.rows(macros.relations(schema))) >= 2
     assert sorted(each[1:] for each in engine.relations(schema)) == [("kept", "TABLE", "a"), ("shown", "VIEW", "b")]
     engine.run(macros.drop("VIEW", view), macros.drop("VIEW", view), macros.drop("TABLE", table))

@@ -298,3 +298,17 @@ def test_substitutes_of_an_item_and_their_limits():
         run.substitutes(alpha=0)
     with pytest.raises(SqlminerError, match="mined for --rhs 0"):
         sqlminer.mine(lines(baskets), layout="long", min_count=10, rhs=0).substitutes()
+
+
+def test_a_session_that_may_only_read_counts_in_one_query(postgres):
+    old, new = rivals(7, 150), random_baskets(8, 90, items=6)
+    runs = [postgres.mine(postgres.load_baskets(baskets), min_count=3) for baskets in (old, new)]
+    evaluated = runs[0].evaluate(runs[1].name).fetch()
+    postgres.engine.run("SET default_transaction_read_only = on")
+    run = sqlminer.open(postgres.connection, runs[0].name, schema=postgres.schema)
+    with postgres.connection.transaction():
+        check_validation(run.validate(runs[1].name), old, new, 3, 0.5)
+        assert postgres.engine.rows("SHOW join_collapse_limit") == [("8",)]
+    check_comparison(run.compare(runs[1].name), old, new, (3, 3), 0.5)
+    check_substitutes(run.substitutes(), old, 3, 0.01)
+    assert run.evaluate(runs[1].name).fetch() == evaluated

@@ -32,7 +32,7 @@ def report(run):
 
 
 def words(html):
-    body = html[html.index("<body>") : html.index("<script")]
+    body = html[html.index("<body") : html.index("<script")]
     return " ".join(unescape(re.sub("<[^>]*>", "", body)).split())
 
 

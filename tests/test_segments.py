@@ -41,13 +41,9 @@ def test_each_segment_is_mined_against_its_own_n_and_compared(every_engine):
     }
     for row in rows:
         items = frozenset(row.lhs + row.rhs)
-        count = 0 if 5 in items else counts["south"].get(items)
-        assert (row.count_a, row.count_b) == (counts["north"].get(items), count)
-        assert row.status_b == {0: "never", None: "not frequent"}.get(count, "frequent")
-        true_gap = sum(
-            sign * sum(items <= set(b) for b in STORES[s]) / len(STORES[s]) for s, sign in (("north", 1), ("south", -1))
-        )
-        assert abs(row.support_gap) <= abs(true_gap) + 1e-12
+        assert [row.count_a, row.count_b] == [oracle.holding(STORES[store], items) for store in ("north", "south")]
+        assert row.status_b == ("never" if 5 in items else "frequent" if items in counts["south"] else "not frequent")
+        assert row.support_gap == pytest.approx(row.support_a - row.support_b)
     assert {"never", "frequent"} <= {row.status_b for row in rows}
     assert [abs(row.support_gap) for row in rows] == sorted((abs(row.support_gap) for row in rows), reverse=True)
 

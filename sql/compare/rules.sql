@@ -51,7 +51,7 @@ either AS (
         itemset.count_{{ each }}, lhs.count_{{ each }} AS lhs_count_{{ each }}, rhs.count_{{ each }} AS rhs_count_{{ each }},
     {% endfor %}
         {{ "CASE WHEN twin.lhs_id IS NULL THEN 'fading' ELSE 'kept' END" if loop.first else "'new'" }} AS change
-    FROM rules_{{ s }} AS rules
+    FROM {{ engine.streamed('rules_' ~ s) }} AS rules
     {% for part in ('itemset', 'lhs', 'rhs') %}
     JOIN sets_{{ s }} AS {{ part }} ON {{ part }}.id = rules.{{ part }}_id
     {% endfor %}

@@ -74,7 +74,8 @@
 
 {# The `relation`, for the side of a join that is far the larger, and must stream past the other. #}
 {% macro streamed(relation) %}{{ relation }}{% endmacro %}
-{# Ends a SELECT whose columns are to be worked out once, however often the next one uses them. #}
+{# Ends a SELECT whose columns are to be worked out once, however often the next one uses them, and whose
+   joins are to come before that one's. #}
 {% macro fence() %}{% endmacro %}
 
 {# Statements. One that renders as nothing is skipped. #}

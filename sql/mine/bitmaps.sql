@@ -11,9 +11,8 @@
     ) }} AS parents
 {%- endmacro %}
 
-{# The covers of those `itemsets` that meet a `condition`, from the `covers` of their `left` and `right` parents.
-   The right one may be among `other_covers`. #}
-{% macro intersections(itemsets, condition, left, right, covers, words, other_covers=none) -%}
+{# The covers of those `itemsets` that meet a `condition`, from the `covers` of their `left` and `right` parents. #}
+{% macro intersections(itemsets, condition, left, right, covers, words) -%}
 SELECT *
 FROM (
     SELECT
@@ -24,7 +23,7 @@ FROM (
     {% endfor %}
     FROM {{ itemsets }} AS itemsets
     JOIN {{ covers }} AS a ON a.id = itemsets.{{ left }}
-    JOIN {{ other_covers or covers }} AS b ON b.id = itemsets.{{ right }} AND b.chunk = a.chunk
+    JOIN {{ covers }} AS b ON b.id = itemsets.{{ right }} AND b.chunk = a.chunk
     WHERE {{ condition }}
 ) AS intersected
 WHERE {{ engine.bit_or(columns('w', words).split()) }} <> 0

@@ -39,12 +39,12 @@ SELECT
     b.id AS without_1,
     a.id AS without_2
 FROM {{ pairs }} AS pairs
+{% if 'given' in tables %}
+JOIN {{ tables.given }} AS given ON given.length = 2 AND given.prefix_id = pairs.item_1 AND given.last_item = pairs.item_2
+{% endif %}
 JOIN {{ tables.level_1 }} AS a ON a.id = pairs.item_1
 JOIN {{ tables.level_1 }} AS b ON b.id = pairs.item_2
 JOIN {{ tables.segments }} AS segments ON segments.segment_id = a.segment_id
-{% if 'given' in tables %}
-JOIN {{ tables.given }} AS given ON given.length = 2 AND given.prefix_id = a.id AND given.last_item = b.item_1
-{% endif %}
 WHERE pairs.count >= {{ min_count(tables) }}
 {% if source.has_categories %}
     AND NOT EXISTS (SELECT 1 FROM {{ tables.ancestor_pairs }} AS related WHERE related.left_id = a.id AND related.right_id = b.id)

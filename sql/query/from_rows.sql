@@ -22,11 +22,16 @@ contents AS {{ engine.shared() }}(
 ),
 {{ supporting(run, 'contents', longest) }},
 {% if question.value %}
+held AS (
+    SELECT supporting.id, basket, codes
+    FROM {{ engine.streamed('supporting') }} AS supporting
+    JOIN {{ run.tables.itemsets }} AS itemsets ON itemsets.id = supporting.id
+    {{ engine.fence() }}
+),
 worth AS (
-    SELECT held.id, sum(value) AS value
-    FROM {{ engine.streamed('(SELECT supporting.id, basket, code FROM %s AS supporting JOIN %s AS members ON members.id = supporting.id)' % (
-        engine.streamed('supporting'), engine.unnest(run.tables.itemsets, where='id IN (SELECT id FROM targets)', code='codes')
-    )) }} AS held
+    -- Naming both sides keeps the optimizer from first grouping the larger one, whose rows all differ.
+    SELECT held.id, sum(value + 0 * held.id) AS value
+    FROM {{ engine.streamed(engine.unnest('held', code='codes')) }} AS held
     JOIN contents ON contents.basket = held.basket AND contents.code = held.code
     GROUP BY held.id
 ),

@@ -1,5 +1,5 @@
 {# Which transactions hold an itemset, where a count is not enough. #}
-{% from 'mine/bitmaps.sql' import intersections, pack, unpack %}
+{% from 'mine/bitmaps.sql' import pack, unpack %}
 
 {# The transactions of some `lines`, each with its `keys` and a number, as `basket`. #}
 {% macro numbered(lines, keys) -%}
@@ -11,23 +11,40 @@ SELECT *, {{ engine.steady_id(keys) }} AS basket FROM (SELECT DISTINCT {{ keys |
 {% macro supporting(run, contents, longest) %}
 {% for k in range(longest, 0, -1) %}
 branches_{{ k }} AS {{ engine.shared() }}(
-    SELECT id, prefix_id, last_item
+    SELECT itemsets.id, prefix_id, last_item, is_target
     FROM {{ run.tables.itemsets }} AS itemsets
+    JOIN (
+        SELECT id, bool_or(is_target) AS is_target
+        FROM (SELECT id, TRUE AS is_target FROM targets{{ ' UNION ALL SELECT prefix_id, FALSE FROM branches_%d' % (k + 1) if not loop.first }}) AS needed
+        GROUP BY id
+    ) AS needed ON needed.id = itemsets.id
     WHERE length = {{ k }}
-        AND id IN (SELECT id FROM targets{{ ' UNION ALL SELECT prefix_id FROM branches_%d' % (k + 1) if not loop.first }})
 ),
 {% endfor %}
 covers_1 AS {{ engine.shared() }}(
-    {{ pack('(SELECT CAST(code AS BIGINT) AS id, basket AS position FROM %s AS contents WHERE code IS NOT NULL) AS positions' % contents, 1) | indent(4) }}
+    {{ pack('(SELECT code AS id, basket AS position FROM %s AS contents WHERE code IS NOT NULL) AS positions' % contents, 1) | indent(4) }}
+    -- What is looked up for one chunk then stays in the processor's cache.
+    ORDER BY chunk
 ),
 {% for k in range(2, longest + 1) %}
+sought_{{ k }} AS (
+    SELECT branches.id, branches.last_item, branches.is_target, prefix.chunk, prefix.w0
+    FROM {{ engine.streamed('covers_%d' % (k - 1)) }} AS prefix
+    JOIN branches_{{ k }} AS branches ON branches.prefix_id = prefix.id
+    {{ engine.fence() }}
+),
 covers_{{ k }} AS {{ engine.shared() }}(
-    {{ intersections('branches_%d' % k, 'TRUE', 'prefix_id', 'last_item', 'covers_%d' % (k - 1), 1, 'covers_1') | indent(4) }}
+    SELECT sought.id, is_target, sought.chunk, {{ engine.bit_and('sought.w0', 'items.w0') }} AS w0
+    FROM {{ engine.streamed('sought_%d' % k) }} AS sought
+    JOIN covers_1 AS items ON items.id = sought.last_item AND items.chunk = sought.chunk
+    WHERE {{ engine.bit_and('sought.w0', 'items.w0') }} <> 0
 ),
 {% endfor %}
 target_covers AS (
-    SELECT * FROM ({% for k in range(1, longest + 1) %}{{ ' UNION ALL ' if k > 1 }}SELECT * FROM covers_{{ k }}{% endfor %}) AS covers
-    WHERE id IN (SELECT id FROM targets)
+    SELECT id, chunk, w0 FROM covers_1 WHERE id IN (SELECT id FROM branches_1 WHERE is_target)
+{% for k in range(2, longest + 1) %}
+    UNION ALL SELECT id, chunk, w0 FROM covers_{{ k }} WHERE is_target
+{% endfor %}
 ),
 supporting AS (
     SELECT id, position AS basket FROM (

@@ -17,9 +17,12 @@ WITH twins AS {{ engine.shared() }}(
     JOIN (
 {{ named(new) }}
     ) AS now ON now.items = was.items AND {{ engine.same('now.segment', 'was.segment') }}
+),
+carried AS (
+    SELECT lhs.new_id AS lhs_id, rhs.new_id AS rhs_id
+    FROM {{ old.rules }} AS was
+    JOIN twins AS lhs ON lhs.old_id = was.lhs_id
+    JOIN twins AS rhs ON rhs.old_id = was.rhs_id
+    {{ engine.fence() }}
 )
-SELECT count(*)
-FROM {{ old.rules }} AS was
-JOIN twins AS lhs ON lhs.old_id = was.lhs_id
-JOIN twins AS rhs ON rhs.old_id = was.rhs_id
-JOIN {{ new.rules }} AS now ON now.lhs_id = lhs.new_id AND now.rhs_id = rhs.new_id
+SELECT count(*) FROM {{ engine.streamed('carried') }} AS carried JOIN {{ new.rules }} AS now USING (lhs_id, rhs_id)

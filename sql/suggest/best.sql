@@ -1,5 +1,4 @@
-{# Reads offers and contents. Writes best: the best offer of each item to each whole basket, and whether it lacks it. #}
-SELECT best.*, held.basket IS NULL AS is_lacking
+{# Reads offers and contents. Writes best: the best offer to each whole basket of each item that it lacks, ranked. #}
+SELECT *, row_number() OVER (PARTITION BY basket ORDER BY place ASC) AS rank
 FROM (SELECT basket, number, min(place) AS place FROM {{ tables.offers }} AS offers GROUP BY basket, number) AS best
-LEFT JOIN (SELECT DISTINCT basket, number FROM {{ tables.contents }} AS contents) AS held
-    ON held.basket = best.basket AND held.number = best.number
+WHERE NOT EXISTS (SELECT 1 FROM {{ tables.contents }} AS contents WHERE contents.basket = best.basket AND contents.number = best.number)

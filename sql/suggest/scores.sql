@@ -9,10 +9,10 @@ in_whole_basket AS (
     FROM (
         SELECT basket, line, place FROM own WHERE place IS NOT NULL
         UNION ALL
-        SELECT basket, NULL, place FROM {{ tables.best }} AS best WHERE is_lacking
+        SELECT basket, NULL, place FROM {{ tables.best }} AS best
     ) AS places
 ),
-offered AS (SELECT basket, count(*) AS suggestions FROM {{ tables.best }} AS best WHERE is_lacking GROUP BY basket),
+offered AS (SELECT basket, count(*) AS suggestions FROM {{ tables.best }} AS best GROUP BY basket),
 changed AS (
     SELECT
         basket, line,

@@ -63,8 +63,6 @@ class Engine(ABC):
     """Whether two statements inside `transaction()` are sure to see the same rows of a table."""
     holds_unicode = True
     """Whether a statement may have any character in it."""
-    has_private_work = True
-    """Whether working tables belong to the session, so that a user who may only read can make them."""
 
     @abstractmethod
     def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
@@ -88,6 +86,12 @@ class Engine(ABC):
     @abstractmethod
     def export(self, sql: str, folder: Path) -> str:
         """Write a query's rows into `folder`, and return a DuckDB query that reads them back."""
+
+    def private_schema(self) -> str | None:
+        """Where a question may make working tables that only this session sees, or None if it may make none.
+
+        Its caller is inside `mining()`."""
+        return ""
 
     def keep(self, sql: str, folder: Path) -> str:
         """A query that gives these rows of whole numbers again, once the tables that they came from are gone.

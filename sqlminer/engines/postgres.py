@@ -77,7 +77,6 @@ def connect(target: object) -> "PostgresEngine":
 class PostgresEngine(Engine):
     dialect = POSTGRES
     costs = Costs(masks_from=100_000)
-    has_private_work = False
 
     def __init__(self, connection: psycopg.Connection[Any], owned: bool) -> None:
         self.connection, self._owned = connection, owned
@@ -170,6 +169,13 @@ class PostgresEngine(Engine):
             cursor.execute(probe.encode(self.connection.info.encoding), prepare=False, binary=True)
             return [_column(each, self._type(each.type_code)) for each in cursor.description or []]
 
+    def private_schema(self) -> str | None:
+        if self.rows(self.dialect.macros.may_use_temp())[0][0]:
+            return "pg_temp"
+        # With no tables there are no statistics, and the order of joins that the planner would guess can be quadratic.
+        self.run(self.dialect.macros.set_local({"join_collapse_limit": "1"}))
+        return None
+
     def is_at(self, other: Engine) -> bool:
         if not isinstance(other, PostgresEngine):
             return False
@@ -217,7 +223,7 @@ class PostgresEngine(Engine):
                 if idle:
                     # The catalogue must show what others publish while this run is at work.
                     self.run("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-                before = dict(self.rows(self.dialect.macros.settings([*_SETTINGS, "work_mem"])))
+                before = dict(self.rows(self.dialect.macros.settings([*_SETTINGS, "work_mem", "join_collapse_limit"])))
                 work_mem = str(max(int(before["work_mem"]), _LEAST_WORK_MEM_KB))
                 self.run(self.dialect.macros.set_local({**_SETTINGS, "work_mem": work_mem}))
                 yield

@@ -72,7 +72,7 @@ class Miner:
         self._segments = [Segment(*row) for row in rows]
         if not any(segment.transactions for segment in self._segments):
             raise SqlminerError("The source has no transactions. Check --table, --tid and --where.")
-        self.basket_sizes = self.basket_sizes or BasketSizes(*map(int, self.work.ask("plan/basket_sizes")[0]))
+        self.basket_sizes = BasketSizes(*map(int, self.work.ask("plan/basket_sizes")[0]))
         return evolve(
             source,
             skip_rows_without_tid=any(segment.rows_without_tid for segment in self._segments),

@@ -45,8 +45,8 @@ class Counting:
     long_basket: int | None = None
     least_pair_count: int | None = None
     """How often a frequent pair must occur in the baskets that are not set aside as long."""
-    radix: int = 2**31
-    """A number above every code."""
+    radix: int = 2_654_435_761
+    """A number above every code. Near a power of two, many pairs would have the same hash in PostgreSQL."""
     in_array: bool = False
     """Whether to count pairs in an array of radix² numbers."""
     buckets: int = 0

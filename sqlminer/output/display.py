@@ -92,7 +92,8 @@ def _brief(result: Rows, rows: list[Row]) -> str:
         name: min(_ROOM_FOR_ITEMS, max(len(cell(each)) for each in [titles[name], *cells[name]])) + 2 for name in cells
     }
     while len(sizes) > _FEWEST_COLUMNS and sum(sizes.values()) > width:
-        sizes.popitem()
+        # A figure of one side is of no use without the other's.
+        sizes.pop(sizes.popitem()[0].removesuffix("_b") + "_a", None)
     shown = [name for name in result.columns if name in sizes]
     grid = table([titles[name] for name in shown], zip(*(cells[name] for name in shown), strict=True), width)
     return f"{grid}\n{caption(len(rows), result)}. --format csv gives every column."

@@ -57,7 +57,7 @@ def _changes(run: StoredRun, old: Replaced) -> str:
 
 def _basket_sizes(run: StoredRun) -> str:
     sizes, n = run.record.details.basket_sizes, run.totals.transactions
-    if not sizes:
+    if not sizes or run.settings.next:
         return ""
     at_most = (0, sizes.up_to_1, sizes.up_to_5, sizes.up_to_20, n)
     bands = zip(("0-1", "2-5", "6-20", "more"), pairwise(at_most), strict=True)

@@ -44,11 +44,11 @@ class Counter:
 
 @contextmanager
 def counter(run: StoredRun) -> Iterator[Counter]:
-    """It writes nothing to the database."""
+    """It leaves nothing in the database, and needs only the right to read."""
     engine = run.engine
     with run.reading(), engine.mining():
-        if engine.has_private_work:
-            with workspace(engine, "") as work:
+        if (schema := engine.private_schema()) is not None:
+            with workspace(engine, schema) as work:
                 yield Counter(run, work)
         else:
             yield Counter(run, OneQuery(engine))

@@ -84,7 +84,7 @@ def _offers(work: Workspace, rows: OtherRows, source: Source, question: RuleQues
     work.create("members", rows.candidates(source, run.find_segment(question.segment)))
     work.build("baskets", "suggest/baskets", run=run.layout, source=source, segment_id=selection.segment_id)
     work.build("contents", "suggest/contents", source=source)
-    work.create("ranked", run.render("suggest/ranked", selection=selection, sort=options.sort))
+    work.build("ranked", "suggest/ranked", run=run.layout, selection=selection, sort=options.sort)
     popular = run.render("suggest/popular", items=run.numbered_items, excluded=sorted(excluded | run.excluded))
     work.create("popular", popular)
     fill = options.fill and options.top
@@ -95,7 +95,7 @@ def evaluate(rows: OtherRows, options: Suggesting) -> Answer:
     """Hides each item of each basket in turn, and counts how often it is suggested for the rest."""
     run, options = rows.run, _with_top(options)
     rows.require(run.find_segment(options.segment))
-    shape = {"run": run.layout, "has_categories": run.source.has_categories}
+    shape = {"run": run.layout, "has_categories": run.source.has_categories, "top": options.top}
     with counter(run) as counting:
         work = counting.work
         work.create("offers", _offers(work, rows, rows.steady(work), options.question, options))

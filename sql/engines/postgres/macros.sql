@@ -50,9 +50,9 @@
 {%- endmacro %}
 {% macro fence() %}OFFSET 0{% endmacro %}
 
-{# Not TEMPORARY: that takes a privilege of its own, and rules out parallel plans. #}
+{# A run uses no TEMPORARY tables: that takes a privilege of its own, and rules out parallel plans. #}
 {% macro work_table(schema, name) %}{{ schema }}.{{ name }}{% endmacro %}
-{% macro create_work(table, query) %}CREATE UNLOGGED TABLE {{ table }} AS
+{% macro create_work(table, query) %}CREATE {{ 'TEMPORARY' if table.startswith('"pg_temp"') else 'UNLOGGED' }} TABLE {{ table }} AS
 {{ query }}{% endmacro %}
 {% macro analyze(table) %}ANALYZE {{ table }}{% endmacro %}
 {# Inside a transaction only TRUNCATE gives the disk space back at once. #}
@@ -110,6 +110,9 @@ ORDER BY 1, 2
 
 {# For the adapter alone #}
 {% macro lock(schema) %}SELECT pg_advisory_xact_lock(hashtext('sqlminer'), hashtext({{ schema | literal }})){% endmacro %}
+{% macro may_use_temp() -%}
+SELECT has_database_privilege(current_database(), 'TEMPORARY') AND current_setting('transaction_read_only') = 'off'
+{%- endmacro %}
 {% macro settings(names) %}SELECT name, setting FROM pg_settings WHERE name IN ({{ names | map('literal') | join(', ') }}){% endmacro %}
 {% macro set_local(settings) -%}
 SELECT {% for name, value in settings.items() %}set_config('{{ name }}', {{ value | literal }}, true){{ ', ' if not loop.last }}{% endfor %}
