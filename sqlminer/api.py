@@ -7,6 +7,7 @@ from typing import cast
 
 from sqlminer.engines import connect, database_path
 from sqlminer.engines.base import Engine
+from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.duckdb_file import FileEngine
 from sqlminer.model.arguments import expanded
 from sqlminer.model.errors import UsageError
@@ -48,6 +49,8 @@ def refresh(
 
     with open(db, run, schema=schema) as old:
         record = old.stored.record
+        if source is not None and not isinstance(old.stored.engine, DuckDBEngine):
+            raise UsageError("A run in a warehouse is mined from the tables there, so --source does not apply.")
     limits = {"threads": threads, "memory_limit": memory_limit}
     return _mine(request_again(record, db, source, schema=schema, progress=progress, **limits), refreshes=record)
 

@@ -1,11 +1,13 @@
 """What a run stores so that `refresh` can mine it again, and the request that comes of it."""
 
 import glob
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from attrs import asdict, evolve
 
+from sqlminer.engines import connect, is_address
 from sqlminer.inputs import is_stream
 from sqlminer.inputs.origin import Origin
 from sqlminer.model.errors import SqlminerError
@@ -25,10 +27,11 @@ def of_request(request: MineRequest, origin: Origin, table: str | None) -> Recip
         "its labels, which were in memory": isinstance(request.labels, InMemory),
     }
     reading = request.only(ReadingOptions)
+    address = origin.database.address if origin.database else _in_full(origin.path)
     return Recipe(
         evolve(reading, table=request.table or table, query=request.query and redacted(request.query)),
         in_place=origin.in_place,
-        source=None if origin.in_place else origin.database.address if origin.database else _in_full(origin.path),
+        source=None if origin.in_place else address,
         hierarchy=_side_table(request.hierarchy),
         labels=_side_table(request.labels),
         lacks=next((what for what, is_lacking in lacking.items() if is_lacking), None),
@@ -50,6 +53,14 @@ def _side_table(name: str | InMemory | None) -> str | None:
     return str(Path(name).absolute()) if Path(name).is_file() else name
 
 
+def _has_tables(source: object, recipe: Recipe) -> bool:
+    """Whether it is a database, or a file of the kind that the run was read from."""
+    if is_address(source):
+        return True
+    is_alike = isinstance(source, str | PathLike) and Path(source).suffix == Path(recipe.source or "").suffix
+    return is_alike or connect(source) is not None
+
+
 def request_again(record: Record, db: object, source: object, **others: Any) -> MineRequest:
     """`source` takes the place of the run's own, if it is given."""
     recipe, start = record.details.recipe, f"Run {record.name!r} cannot be refreshed:"
@@ -60,11 +71,12 @@ def request_again(record: Record, db: object, source: object, **others: Any) -> 
         )
     if recipe.lacks:
         raise SqlminerError(f"{start} sqlminer did not store {recipe.lacks}. Run `sqlminer mine` again.")
+    reading = recipe.reading if source is None or _has_tables(source, recipe) else evolve(recipe.reading, table=None)
     if source is None:
         source = db if recipe.in_place else recipe.source
     if source is None:
         raise SqlminerError(f"{start} its source had no name that could be stored. Give the rows with --source.")
-    options = asdict(recipe.reading, recurse=False) | asdict(record.settings, recurse=False)
+    options = asdict(reading, recurse=False) | asdict(record.settings, recurse=False)
     options |= {name: getattr(recipe, name) for name in ("hierarchy", "labels", "threads", "memory_limit")}
     options |= {name: value for name, value in others.items() if value is not None}
     return MineRequest(source, db=None if source is db else db, run=record.name, **options)

@@ -9,13 +9,14 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from attrs import evolve
 
+from sqlminer.engines import is_address
 from sqlminer.model.arguments import expanded, item_names, several, texts
 from sqlminer.model.errors import SqlminerError, UsageError, did_you_mean, import_extra
 from sqlminer.model.options import method_of, method_with
 from sqlminer.model.questions import ItemsetQuestion, RuleQuestion
 from sqlminer.model.reading import Reading
 from sqlminer.model.record import Record, Replaced
-from sqlminer.model.recounts import Avoidance, Comparison, Evaluation, Recommendation, Suggesting, Validation
+from sqlminer.model.recounts import Avoidance, Comparison, Evaluation, Recommendation, Validation
 from sqlminer.model.segment import Segment
 from sqlminer.output import summary
 from sqlminer.output.result import Result
@@ -136,17 +137,17 @@ class Run:
     @method_with(Recommendation)
     def recommend(self, request: Recommendation, *items: object) -> Result:
         """What goes with a basket, or with each basket in a table, file or frame, and the rule behind it."""
-        basket, options = _flat(items), request.only(Suggesting)
+        basket = _flat(items)
         if bool(basket) == (request.table is not None or request.query is not None):
             raise UsageError("Give either the items of one basket, or --table NAME or --query SQL for many.")
         with self.stored.reading():
             if basket:
-                answer = recommend.for_basket(self.stored, basket, options)
+                rows = other_rows.one_basket(self.stored, basket)
             else:
                 rows = other_rows.read(self.stored, request.table, request.reading)
-                answer = recommend.for_each(rows, options, is_strict=request.into is not None)
+            answer = recommend.recommend(rows, request, basket)
         if request.into is not None:
-            answer.summary = recommend.write(self.stored, answer, request.limit, request.into)
+            answer.summary = recommend.write(self.stored, answer, request.limit, request.into, rows.files)
         return self._result(answer, request.limit)
 
     @_question
@@ -155,7 +156,12 @@ class Run:
         """The rules, with their figures in other rows too: any source of `mine`, or a table of this database."""
         reading = evolve(request.only(Reading), next=request.next or self.settings.next)
         rows = other_rows.read(self.stored, source, reading)
-        return Result(validate.validate(rows, request.question), request.limit, rows.run)
+        answer = validate.validate(rows, request.question)
+        if self.settings.where and not (request.where or request.query):
+            answer.notes.append(
+                "The run's own --where was not applied to the new rows. To choose among them, give one."
+            )
+        return Result(answer, request.limit, rows.run)
 
     @_question
     @method_with(Evaluation)
@@ -163,7 +169,7 @@ class Run:
         """How often `recommend` gives an item that is hidden from a basket of the source, beside best-sellers."""
         self.stored.refuse_if_next("evaluate")
         rows = other_rows.read(self.stored, source, request.only(Reading))
-        return self._result(recommend.evaluate(rows, request.only(Suggesting)), None)
+        return self._result(recommend.evaluate(rows, request), None)
 
     @_question
     @method_with(Avoidance)
@@ -185,6 +191,8 @@ class Run:
         def run_of(side: object) -> StoredRun:
             if isinstance(side, Run):
                 return side.stored
+            if is_address(side):
+                raise UsageError("A and B are names of runs or segments in one database, and not addresses.")
             [name], runs = texts([side]), [row["run"] for row in self._catalogue.rows()]
             if name not in segments and name.lower() not in map(str.lower, runs):
                 raise SqlminerError(

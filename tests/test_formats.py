@@ -126,6 +126,7 @@ def test_only_working_state_is_left_out_of_the_format():
         "hashes_tids",
         "spellings",
         "lineage",
+        "by_ignores",
         "later",
     }
     assert {field.name for field in fields(Settings)} == set(KEYS[Settings])

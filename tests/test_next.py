@@ -151,3 +151,9 @@ def test_orders_that_cannot_be_put_in_a_row(change, message):
 def test_flags_that_do_not_go_together(options):
     with pytest.raises(UsageError, match="--next"):
         sqlminer.mine([[1]], **options)
+
+
+@pytest.mark.parametrize("times", [("9", "10"), ("2026-01-05T01:00:00+03:00", "2026-01-04T23:30:00+00:00")])
+def test_times_that_stay_text_sort_by_what_they_mean(times):
+    lines = [(2, "printer", "ann", times[0]), (1, "ink", "ann", times[1])]
+    assert rules_of(sqlminer.mine(lines, columns=COLUMNS, **NEXT, min_count=1).rules()) == {pair("printer", "ink"): 1}

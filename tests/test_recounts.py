@@ -128,9 +128,14 @@ def test_each_segment_is_validated_in_its_own_rows(quick_engine):
     for source in ("new.csv", quick_engine.load(rows(new), ("store", "tid", "item"))):
         check_validation(run.validate(source, segment=1), old[1], new[1], 4, 0.5)
         assert {(row.new_count, row.new_support) for row in run.validate(source) if row.segment == 2} == {(0, None)}
-    with pytest.raises(SqlminerError, match=r"No transaction of the source is in a segment"):
+        result = run.validate(source)
+        assert "no rows in the segments of" in result.summary
+        assert result.notes == ["Left out the rows of 1 segment that the run lacks: 3."]
+    floats = [(float(store), *line) for store, *line in rows(new)]
+    check_validation(run.validate(floats, columns=("store", "tid", "item"), segment=1), old[1], new[1], 4, 0.5)
+    with pytest.raises(SqlminerError, match=r"segments are 1, 3, and none of them is among 2"):
         run.validate("new.csv", segment=2)
-    with pytest.raises(SqlminerError, match=r"segments by store, which the source lacks"):
+    with pytest.raises(SqlminerError, match=r"segments by store, which cannot be read from the source"):
         run.validate(quick_engine.load_baskets(new[1]))
 
 
@@ -169,11 +174,25 @@ def test_new_rows_are_read_as_the_run_was():
 
 def test_numbers_fall_into_the_ranges_of_the_run():
     Path("old.csv").write_text("age,plan\n" + "".join(f"{age},{'ab'[age > 30]}\n" for age in range(21, 41)))
-    Path("new.csv").write_text("age,plan\n22,a\n23,a\n24.5,b\n35,b\n99,b\n")
+    Path("new.csv").write_text("age,plan\n22,a\n23,a\n30.5,b\n35,b\n99,b\n")
     run = sqlminer.mine("old.csv", layout="table", bins=2, min_count=5)
     found = {(*row.lhs, *row.rhs): (row.new_count, row.new_confidence) for row in run.validate("new.csv")}
     assert found["age=21..30", "plan=a"] == (2, approx(2 / 3))
-    assert found["plan=b", "age=31..40"] == (1, approx(1 / 3))
+    assert found["plan=b", "age=31..40"] == (2, approx(2 / 3))
+    other = sqlminer.mine("new.csv", layout="table", bins=2, min_count=1)
+    assert "other ranges" in run.compare(other).notes[0] and not run.compare(other).fetch()
+    Path("new.csv").write_text("age,size\n22,a\n23,a\n")
+    assert "lacks the run's plan" in run.validate("new.csv").notes[0]
+    assert {row.new_count for row in run.validate([["age=21..30", "plan=a"], ["plan=a"]])} == {0, 1}
+
+
+def test_a_list_is_found_in_the_runs_column():
+    Path("old.csv").write_text('ref,note,bought\nr1,a,"tea, jam"\nr1,b,"tea, jam"\nr2,c,"tea, jam"\n')
+    run = sqlminer.mine("old.csv", layout="list", tid="ref", item="bought", min_count=1)
+    assert {(row.new_count, row.new_support) for row in run.validate("old.csv")} == {(2, 1)}
+    assert {row.new_count for row in run.validate(where="note = 'c'")} == {1}
+    with pytest.raises(UsageError, match="Say which rows"):
+        sqlminer.mine([["a", "b"]], min_count=1).validate()
 
 
 def test_validate_takes_the_filters_of_rules(cli):
@@ -187,6 +206,7 @@ def test_validate_takes_the_filters_of_rules(cli):
         assert set(by_rule(failed)) == {
             (frozenset(row.lhs), frozenset(row.rhs)) for row in every if not row.held and row.new_confidence is not None
         }
+        assert failed.summary == run.validate(SHOP, **rows).summary
         assert [row.new_lift for row in failed] == sorted((row.new_lift for row in failed), reverse=True)
         assert run.validate(SHOP, **rows, limit=7).preview() == every[:7]
         assert run.validate(SHOP, having="new_count < 0").why_empty == "No rule passes --having."
@@ -283,7 +303,7 @@ def test_wide_answers_fit_a_terminal(columns, cli, monkeypatch):
     for question in (["compare", "shop.duckdb", "city", "suburb"], ["validate", "shop.duckdb", SHOP]):
         table = cli(*question).stdout
         assert max(map(len, table.splitlines())) <= columns
-        assert table.split().count("lhs") == 1 and "conf_" in table.replace("new_conf", "conf_")
+        assert table.split().count("lhs") == 1
 
 
 def test_substitutes_of_an_item_and_their_limits():

@@ -77,6 +77,8 @@ def test_what_was_not_stored_is_asked_for():
             sqlminer.refresh(connection)
         assert sqlminer.refresh(connection, source=lines(NEW)).transactions == len(NEW)
         connection.execute("CREATE TABLE orders AS SELECT 1 AS tid, 'a' AS item")
+        sqlminer.mine(connection, min_count=1)
+        assert sqlminer.refresh(connection, source=[["a"], ["b"], ["c", "d"]]).transactions == 3
         for options, lacking in (({"labels": {"a": "A"}}, "labels"), ({"where": "item <> 'password=x'"}, "password")):
             run = sqlminer.mine(connection, min_count=1, **options)
             with pytest.raises(SqlminerError, match=f"did not store .* {lacking}"):

@@ -99,9 +99,21 @@ def test_into_replaces_its_own_table_whole_and_no_other(quick_engine):
             run.recommend(table=carts, into=taken)
     assert engine.count(f"SELECT * FROM {orders}") == 12
 
-    engine.run(f"DROP VIEW {into}_view")
     run.recommend(table=carts, into=into, fill=True)
     assert engine.rows(f"SELECT item FROM {into} WHERE reason = 'popular'") == [("c",)]
+    engine.run(f"DROP VIEW {into}_view")
+    assert "was made again" in run.recommend("b", into=into).notes[0]
+    assert engine.rows(f"SELECT item FROM {into}") == [("a",)]
+
+
+def test_baskets_of_no_known_segment_do_not_empty_the_table(duck):
+    run = duck.mine(
+        duck.load([(1, "a", "north"), (1, "b", "north")], ("tid", "item", "store")), by="store", min_count=1
+    )
+    carts = duck.load([(1, "a", "North")], ("tid", "item", "store"))
+    assert run.recommend(table=carts).notes == ["The source's segments are North, and none of them is among north."]
+    with pytest.raises(SqlminerError, match="none of them"):
+        run.recommend(table=carts, into="suggestions")
 
 
 def test_into_a_file_through_the_command(cli):
@@ -111,3 +123,6 @@ def test_into_a_file_through_the_command(cli):
     assert (done.stdout, done.stderr) == ("", 'Wrote 4 suggestions to the table it"s next.\n')
     with duckdb.connect("shop.duckdb", read_only=True) as connection:
         assert connection.sql('SELECT count(*) FROM "it""s next"').fetchall() == [(4,)]
+    Path("carts.csv").chmod(0o600)
+    assert "permissions went" in cli("recommend", "shop.duckdb", "--table", "carts.csv", "--into", "private").stderr
+    assert Path("shop.duckdb").stat().st_mode & 0o077 == 0

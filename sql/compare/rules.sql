@@ -1,7 +1,5 @@
-{# The rules of either side of a `pair`, of at most `longest` items, with their figures on both, if they pass the
-   `question`. An itemset's count on the other side is that of its twin among the `twins`, or was `recounted`. Failing
-   that it is unknown (NULL), unless one of its items never occurs there.
-   Only the `first` so many may be wanted, and their ties; or else, if not `named`, just a row for each. #}
+{# The rules of either side of a `pair`, with their figures on both, if they pass the `question`. `sets` has the rows of
+   sets.sql for each side. Only the `first` so many may be wanted, and their ties; or if not `named`, just a row for each. #}
 {% from 'compare/shared_items.sql' import shared_items %}
 {% from 'macros.sql' import share %}
 {% from 'query/fisher.sql' import fisher, with_p %}
@@ -10,36 +8,19 @@
 {% macro support(side) %}{{ share('coalesce(count_%s, %d)' % (side.name, side.segment.min_count - 1), side.segment.transactions) }}{% endmacro %}
 {% macro confidence(s) %}{{ share('count_' ~ s, 'nullif(lhs_count_%s, 0)' % s) }}{% endmacro %}
 WITH
-{{ shared_items(pair) }},
-twins AS {{ engine.shared() }}(
-{{ twins }}
-),
 {% for side, other in ((a, b), (b, a)) %}
 {% set s, o = side.name, other.name %}
 rules_{{ s }} AS {{ engine.shared() }}(
 {{ side.run.render('query/kept_ids', selection=side.selection) }}
 ),
-members_{{ s }} AS (
-    SELECT members.id, shared_items.*
-    FROM {{ engine.unnest(side.run.tables.itemsets, where='segment_id = %d' % side.segment.id, code='codes') }} AS members
-    JOIN numbers_{{ s }} AS numbers ON numbers.code = members.code
-    JOIN shared_items ON shared_items.number = numbers.item
-),
 sets_{{ s }} AS {{ engine.shared() }}(
     SELECT
-        own.id, twins.id_{{ o }} AS twin, own.count AS count_{{ s }}, 'frequent' AS status_{{ s }},
-        coalesce(twin.count, {{ 'recounted.count, 0' if recounted[s] else 'CASE WHEN NOT occurs THEN 0 END' }}) AS count_{{ o }},
-        CASE WHEN twin.id IS NOT NULL THEN 'frequent' WHEN occurs THEN 'not frequent' ELSE 'never' END AS status_{{ o }}
-    FROM {{ side.run.tables.itemsets }} AS own
-    JOIN (SELECT id, bool_and(in_{{ o }}) AS occurs FROM members_{{ s }} GROUP BY id HAVING NOT bool_or(uncounted)) AS counted ON counted.id = own.id
-    LEFT JOIN twins ON twins.id_{{ s }} = own.id
-    LEFT JOIN {{ other.run.tables.itemsets }} AS twin ON twin.id = twins.id_{{ o }}
-    {% if recounted[s] %}
-    LEFT JOIN (
-{{ recounted[s] }}
-    ) AS recounted ON recounted.id = own.id
-    {% endif %}
-    WHERE own.length <= {{ longest }}
+        own.id, twin, own.count AS count_{{ s }}, nullif(other_count, -1) AS count_{{ o }}, 'frequent' AS status_{{ s }},
+        CASE WHEN twin > 0 THEN 'frequent' WHEN occurs = 1 THEN 'not frequent' ELSE 'never' END AS status_{{ o }}
+    FROM (
+{{ sets[s] }}
+    ) AS sets
+    JOIN {{ side.run.tables.itemsets }} AS own ON own.id = sets.id
 ),
 {% endfor %}
 -- A rule of both sides is taken from a. The ids of b are made negative, to keep them apart.
@@ -90,10 +71,20 @@ tested AS {{ engine.shared() }}(
     ) AS tries
 ),
 {{ fisher('(SELECT * FROM tested WHERE rhs_count IS NOT NULL AND n IS NOT NULL) AS known') }}
+{{ shared_items(pair) }},
 sides AS {{ engine.shared() }}(
     SELECT id, {{ engine.item_list('item') }} AS items{{ ', %s AS item_codes' % engine.list_by_item('value', 'item') if pair.labelled }}
-    FROM (SELECT id, item, value FROM members_a UNION ALL SELECT -id, item, value FROM members_b) AS members
-    WHERE id IN (SELECT lhs_id FROM tested UNION ALL SELECT rhs_id FROM tested)
+    FROM (
+    {% for side, sign in ((a, ''), (b, '-')) %}
+        SELECT {{ sign }}id AS id, item, value
+        FROM {{ engine.unnest(side.run.tables.itemsets, code='codes') }} AS members
+        JOIN coded_{{ side.name }} AS items ON items.code = members.code
+        {{ 'UNION ALL' if loop.first }}
+    {% endfor %}
+    ) AS members
+    {% if first %}
+    WHERE id IN (SELECT side_id FROM {{ engine.unnest('tested', side_id=engine.array(['lhs_id', 'rhs_id'])) }} AS sides)
+    {% endif %}
     GROUP BY id
 ),
 measured AS (

@@ -1,7 +1,7 @@
 {# Defines items_a and items_b, each with a `key` that is equal for one item on both sides, and shared_items:
    a row a key, with how it is shown, where it occurs, and whether both runs could have counted it.
    Unless a `pair` has the same type, the other side's items are matched to those of its looser side.
-   numbers_a and numbers_b give the codes of each side the number of their row, as their item. #}
+   coded_a and coded_b have those rows by the codes of each side. #}
 {% macro shared_items(pair) -%}
 {% set sides, looser, matched, same_type, labelled = pair %}
 {% for side in sides %}
@@ -30,8 +30,8 @@ both_sides AS (
         {{ engine.spelling('item') }} <> {{ engine.spelling('source_item') }} AS is_labelled,
         -- Several items here are one on the other side.
         count(*) OVER (PARTITION BY key) > 1
-        {% if side.run.excluded %}
-        OR identity IN ({{ side.run.excluded | sort | map('literal') | join(', ') }})
+        {% if side.uncounted %}
+        OR identity IN ({{ side.uncounted | sort | map('literal') | join(', ') }})
         {% endif %}
         {% if 'lineage' in tables %}
         -- A category that the other run's hierarchy lacks.
@@ -72,6 +72,6 @@ shared_items AS {{ engine.shared() }}(
     WHERE place = 1
 ),
 {% for s in 'ab' %}
-numbers_{{ s }} AS (SELECT code, number AS item FROM items_{{ s }} JOIN shared_items ON shared_items.key = items_{{ s }}.key){{ ',' if loop.first }}
+coded_{{ s }} AS (SELECT code, shared_items.* FROM items_{{ s }} JOIN shared_items ON shared_items.key = items_{{ s }}.key){{ ',' if loop.first }}
 {% endfor %}
 {% endmacro %}

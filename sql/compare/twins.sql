@@ -6,7 +6,7 @@ WITH
 SELECT a.id AS id_a, b.id AS id_b
 {% for side in pair.sides %}
 {{ 'FROM' if loop.first else 'JOIN' }} (
-    {{ decoded({'tables': {'itemsets': side.run.tables.itemsets, 'items': 'numbers_' ~ side.name}, 'labelled': false}, 'segment_id = %d' % side.segment.id) | indent(4) }}
+    {{ decoded({'tables': {'itemsets': side.run.tables.itemsets, 'items': '(SELECT code, number AS item FROM coded_%s)' % side.name}, 'labelled': false}, 'segment_id = %d' % side.segment.id) | indent(4) }}
 ) AS {{ side.name }}
 {% endfor %}
     ON a.items = b.items

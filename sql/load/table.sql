@@ -44,7 +44,8 @@ ranges AS (
     SELECT counted.name, value, coalesce(item, counted.name || '=' || {{ bare('text') }}) AS item
     FROM counted
     LEFT JOIN {{ literal_rows('known', ['name', 'low', 'high', 'item'], ranges) }}
-        ON lower(known.name) = lower(counted.name) AND value BETWEEN {{ engine.real('low') }} AND {{ engine.real('high') }}
+        ON lower(known.name) = lower(counted.name)
+        AND (value = {{ engine.real('low') }} OR (value > {{ engine.real('low') }} AND value < {{ engine.real('high') }}))
 )
 {% else %}
 binned AS (

@@ -1,4 +1,13 @@
-{# How many of the `rules` there are, how many held, and of how many the lhs never came up. #}
-SELECT count(*), count(*) FILTER (WHERE held), count(*) FILTER (WHERE new_confidence IS NULL) FROM (
+{# How many of the `rules` have new rows in their segment; of those, how many held, and of how many the lhs never came
+   up; how many have no such rows; and how many transactions they were `recounted` in. #}
+SELECT
+    count(new_support),
+    count(*) FILTER (WHERE held),
+    count(new_support) - count(new_confidence),
+    count(*) - count(new_support),
+    (SELECT CAST(sum(count) AS BIGINT) FROM (
+{{ recounted }}
+    ) AS recounted WHERE id < 0)
+FROM (
 {{ rules }}
 ) AS rules

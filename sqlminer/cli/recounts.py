@@ -5,20 +5,27 @@ from typing import Annotated, Any
 import typer
 
 import sqlminer
-from sqlminer.cli.app import Database, command, flags
+from sqlminer.cli.app import Database, Field, command, flags
 from sqlminer.cli.output import Format, Output, check_destination, emit, say
 from sqlminer.cli.questions import SCHEMA, RunName, opening
+from sqlminer.model.errors import UsageError
+from sqlminer.model.options import Options
 from sqlminer.model.recounts import Avoidance, Comparison, Evaluation, Recommendation, Validation
 from sqlminer.model.settings import DEFAULT_SCHEMA
 
 Source = Annotated[
     str | None,
-    typer.Argument(metavar="[SOURCE]", help="What `mine` can read, or a table of DB. Default: the run's own table."),
+    typer.Argument(metavar="[SOURCE]", help="What `mine` can read, or a table of DB. Default: the run's source."),
 ]
 
 
+def _for_other_rows(options: type[Options], *without: str) -> list[Field]:
+    """Whether orders are paired is the run's to say."""
+    return [flag for flag in flags(options) if flag.name not in ("next", *without)]
+
+
 @command(
-    *flags(Validation),
+    *_for_other_rows(Validation),
     SCHEMA,
     examples=[
         "validate shop.duckdb october.csv",
@@ -79,18 +86,16 @@ def recommend(
         with opening(db, run, options) as opened:
             emit(opened.recommend(items, **options), format, output)
         return
-    check_destination(format, output)
+    if format or output:
+        raise UsageError("--into writes a table in place of printing, so leave out --format and -o.")
     # A file cannot be written while it is held open to be read.
     with sqlminer.open(db, run, schema=options.pop("schema", DEFAULT_SCHEMA)) as opened:
         result = opened.recommend(items, **options)
-        if format or output:
-            emit(result, format, output)
-        else:
-            say("\n".join([result.summary, *(f"Note: {note}" for note in result.answer.notes)]))
+        say("\n".join([result.summary, *(f"Note: {note}" for note in result.answer.notes)]))
 
 
 @command(
-    *(flag for flag in flags(Evaluation) if flag.name not in ("next", "customer", "time")),
+    *_for_other_rows(Evaluation, "customer", "time"),
     SCHEMA,
     examples=[
         "evaluate shop.duckdb october.csv --top 3",

@@ -70,7 +70,9 @@ def connect(target: object) -> "PostgresEngine":
             target, autocommit=True, fallback_application_name="sqlminer", client_encoding="utf8"
         )
     except psycopg.Error as error:
-        raise SqlminerError(f"Cannot connect to PostgreSQL: {str(error).splitlines()[0]}") from None
+        cause = str(error).splitlines()[0]
+        fix = ". sqlminer stores none, so give it in the URL, PGPASSWORD or ~/.pgpass." * ("no password" in cause)
+        raise SqlminerError(f"Cannot connect to PostgreSQL: {cause}{fix}") from None
     return PostgresEngine(connection, owned=True)
 
 

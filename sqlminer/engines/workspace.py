@@ -88,7 +88,7 @@ class OneQuery(Workspace):
             self.tables.pop(name, None)
 
     def whole(self, query: str) -> str:
-        return self.engine.render("recount/one_query", parts=self._parts, query=query)
+        return self.engine.render("recount/one_query", parts=self._parts, query=query) if self._parts else query
 
 
 @contextmanager

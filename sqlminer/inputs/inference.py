@@ -98,7 +98,11 @@ class _Inference:
         items = [name for name in self.free if name not in tid]
         if not items:
             raise self._doubt("No column is left to hold the items.", "Check --tid and --skip-column.")
-        return Plan(layout, tid, tuple(items), self.by, notes=self._question_strays(layout, items))
+        notes = self._question_strays(layout, items)
+        if layout == "table" and (usual := self.reading.usual):
+            lacking = sorted(set(map(str, usual.columns or ())) - {*items, *map(str.lower, items)})
+            notes += (f"The source lacks the run's {listed(lacking)}, so no rule with that holds.",) * bool(lacking)
+        return Plan(layout, tid, tuple(items), self.by, notes=notes)
 
     def _doubt(self, cause: str, fix: str) -> SqlminerError:
         if not any(self.sample.values.values()):
@@ -338,14 +342,18 @@ def _with_usual_columns(reading: Reading, sample: Sample) -> Reading:
     def has(*wanted: str | None) -> bool:
         return {plain(name or "") for name in wanted} <= {plain(column.name) for column in sample.columns}
 
-    if not (sample.has_names or has(*usual.tid, usual.item)):
+    # The columns of a run in the table layout are those that its items are named for.
+    is_table = not (reading.layout or reading.item) and any(has(str(name)) for name in usual.columns or ())
+    if not (sample.has_names or is_table or has(*usual.tid, usual.item)):
         return reading
-    takes_item = has(usual.item) and reading.layout in (None, "long", "list")
+    takes_item = has(usual.item) and not (is_table or reading.item) and reading.layout in (None, "long", "list")
     return evolve(
         reading,
+        layout=reading.layout or ("table" if is_table else usual.layout if takes_item else None),
         tid=reading.tid or (usual.tid if has(*usual.tid) else ()),
-        item=reading.item or (usual.item if takes_item else None),
+        item=usual.item if takes_item else reading.item,
         by=reading.by or (usual.by if usual.by and (has(usual.by) or usual.by_expression()) else None),
+        skip_column=reading.skip_column or tuple(filter(has, usual.skip_column)),
     )
 
 

@@ -32,7 +32,7 @@ def paired(work: Workspace, source: Source, customer: str, time: str) -> tuple[S
         )
     left_out = (no_customer, customer), (no_time, time)
     notes = [f"Left out {counted(orders, 'order')} with no {name}." for orders, name in left_out if orders]
-    return Source(pairs, ["pair"], "item", source.by and "segment", later=True), notes
+    return Source(pairs, ["pair"], "item", source.by and "segment", by_ignores=source.by_ignores, later=True), notes
 
 
 def on_pairs(work: Workspace, task: Task, pairs: Source) -> Task:

@@ -145,7 +145,7 @@ class Reading(ReadingOptions):
     usual: "Reading | None" = None
     """The columns of the run that the rows are for."""
     ranges: Sequence[tuple[str, str, str, str]] | None = None
-    """For the table layout, that run's items that may be numbers: each one's column, lowest, highest and name."""
+    """For the table layout, that run's items that may be numbers: each one's column, start, end and name."""
 
     @property
     def named(self) -> tuple[str, ...]:

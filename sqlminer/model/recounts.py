@@ -16,7 +16,21 @@ _RULES, _COLUMNS = fields(RuleQuestion), fields(Columns)
 
 
 @frozen(slots=False, kw_only=True)
-class Validation(ReadingOptions, RecountedQuestion):
+class _OtherRows(ReadingOptions):
+    by: str | None = field(
+        default=None, metadata=Heading.READ.flag("The segment of each row. Default: the run's --by.", "COL|EXPR")
+    )
+    keep_returns: bool = field(
+        default=False,
+        metadata=Heading.READ.flag("Count lines with a quantity of zero or less too. Default: as the run."),
+    )
+    bins: int | None = field(
+        default=None, metadata=Heading.FORMAT.flag("Has no effect, since the ranges are the run's.", "N", least=2)
+    )
+
+
+@frozen(slots=False, kw_only=True)
+class Validation(_OtherRows, RecountedQuestion):
     having: str | None = field(default=None, metadata=_find("A condition on the columns of the answer.", "SQL"))
 
     @property
@@ -68,7 +82,7 @@ class Recommendation(Suggesting, FileFormat):
 
 
 @frozen(slots=False, kw_only=True)
-class Evaluation(Suggesting, ReadingOptions):
+class Evaluation(Suggesting, _OtherRows):
     pass
 
 

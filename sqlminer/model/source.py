@@ -23,6 +23,8 @@ class Source:
     """Whether to gather baskets by a hash of the tid, which is faster than by text. It is checked to be unique."""
     spellings: str | None = None
     lineage: str | None = None
+    by_ignores: Sequence[str] = ()
+    """As `ignores`, for matching the segments of rows that are not the run's own."""
     later: bool = False
     """Whether a transaction is a pair of orders, with a column `later` that says which of them a row is from."""
 

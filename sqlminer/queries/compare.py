@@ -17,10 +17,15 @@ from sqlminer.queries import targets
 from sqlminer.queries.answer import Answer, Shortcut
 from sqlminer.queries.conditions import check_where
 from sqlminer.queries.counting import counter
+from sqlminer.queries.ranges import cells_of, cut_differently
 from sqlminer.queries.rules import select
 from sqlminer.queries.stored import StoredRun
 
 _BRIEF = ("lhs", "rhs", "support_a", "support_b", "p", "confidence_a", "confidence_b", "change")
+_OTHER_RANGES = (
+    "The runs cut their numbers into other ranges, and rules with those are left out. "
+    "Use `sqlminer validate`, or mine both tables as one, with --by."
+)
 
 
 class _Side(NamedTuple):
@@ -30,6 +35,8 @@ class _Side(NamedTuple):
     items: Items
     """Those of the segment."""
     selection: RuleSelection
+    uncounted: set[str]
+    """The identities of items that the other side's rows cannot be asked for."""
 
 
 class _Pair(NamedTuple):
@@ -46,8 +53,9 @@ def compare(a: tuple[StoredRun, object], b: tuple[StoredRun, object], question: 
     """Each side is a run, and one of its segments if it has some."""
     _check_alike(a[0], b[0])
     runs, spool = _in_one_database(a[0], b[0]), Spool()
-    pair = _pair(_side("a", runs[0], a[1], question), _side("b", runs[1], b[1], question))
-    engine, originals, notes = runs[0].engine, {runs[1]: b[0], runs[0]: a[0]}, list[str]()
+    ranges = cut_differently(*map(cells_of, runs))
+    pair = _pair(_side("a", runs[0], a[1], question, ranges), _side("b", runs[1], b[1], question, ranges))
+    engine, originals, notes = runs[0].engine, {runs[1]: b[0], runs[0]: a[0]}, [_OTHER_RANGES] * bool(ranges)
 
     @cache
     def rows_of(run: StoredRun) -> Source | None:
@@ -57,14 +65,17 @@ def compare(a: tuple[StoredRun, object], b: tuple[StoredRun, object], question: 
             notes.append(f"{error} Until then, the figures of what is not frequent there are unknown.")
             return None
 
-    twins = engine.keep(engine.render("compare/twins", pair=pair), spool.folder())
-    recounted = {side.name: _recount(pair, side, twins, rows_of, spool) for side in pair.sides}
+    with engine.mining():
+        twins = engine.keep(engine.render("compare/twins", pair=pair), spool.folder())
     # Past a --max-length, a rule may well be one of that run too.
     longest = min((run.cut_at for run in runs if run.cut_at), default=max(run.depth for run in runs))
+    sets = {}
+    for side, other in (pair.sides, pair.sides[::-1]):
+        known = {"pair": pair, "side": side, "other": other, "twins": twins, "longest": longest}
+        sets[side.name] = _sets(side, other, known, rows_of, spool)
 
     def render(first: int | None = None, named: bool = True) -> str:
-        arguments = {"pair": pair, "twins": twins, "recounted": recounted, "longest": longest, "question": question}
-        return engine.render("compare/rules", first=first, named=named, **arguments)
+        return engine.render("compare/rules", pair=pair, sets=sets, question=question, first=first, named=named)
 
     gaps = sorted(["support_gap", "confidence_gap"], key=lambda gap: gap != question.sort)
     order = [*["p ASC NULLS LAST"] * (question.sort == "p"), *(f"abs({gap}) DESC NULLS LAST" for gap in gaps)]
@@ -74,6 +85,10 @@ def compare(a: tuple[StoredRun, object], b: tuple[StoredRun, object], question: 
     if "confidence" in question.sort + question.test:
         answer.brief = ("lhs", "rhs", "confidence_a", "confidence_b", "p", *_BRIEF)
     check_where(runs[0], answer.query, question.where, ("lhs", "rhs"))
+    is_narrowed = question.where or question.new or question.fading or question.significant or question.adjust
+    answer.why_empty = lambda: (
+        "No rule of A or B passes those filters." if is_narrowed else "A and B have no rules to compare."
+    )
     if not (question.where or question.significant or question.adjust or question.sort == "p"):
         answer.shortcut = Shortcut(render, render(named=False))
     return answer
@@ -94,20 +109,21 @@ def _check_alike(a: StoredRun, b: StoredRun) -> None:
 
 
 def _in_one_database(a: StoredRun, b: StoredRun) -> tuple[StoredRun, StoredRun]:
-    if a.engine is b.engine:
-        return a, b
+    for one, other in ((a, b), (b, a)):
+        if other.engine is one.engine or other.engine.is_at(one.engine):
+            return a.through(one.engine), b.through(one.engine)
     local = MemoryEngine()
     return a.copied_to(local, "a"), b.copied_to(local, "b")
 
 
-def _side(name: str, run: StoredRun, segment: object, question: Comparison) -> _Side:
+def _side(name: str, run: StoredRun, segment: object, question: Comparison, ranges: set[str]) -> _Side:
     if run.segmented and segment is None:
         raise SqlminerError(f"Run {run.record.name!r} has segments. Compare two of them, or say which with --segment.")
     found = run.find_segment(segment) or run.segments[0]
     tables = {name: run.tables[name] for name in ("spellings",) if name in run.tables}
     tables["items"] = f"({run.render('query/segment_items', segment_id=found.id)})"
     selection = select(run, RuleQuestion(min_confidence=question.min_confidence, segment=segment))
-    return _Side(name, run, found, Items(run.engine, tables, run.items.ignores), selection)
+    return _Side(name, run, found, Items(run.engine, tables, run.items.ignores), selection, run.excluded | ranges)
 
 
 def _pair(a: _Side, b: _Side) -> _Pair:
@@ -125,21 +141,23 @@ def _rows(original: StoredRun, run: StoredRun, spool: Spool) -> Source:
     """The rows of the `original`, where `run` is, which may be a copy of it."""
     with original.reading():
         source = original.unchanged_source()
-        if run is original:
+        if run.tables == original.tables:
             return source
         rows = original.engine.export(original.render("query/source_rows", source=source, value=None), spool.folder())
     return Source(rows, [f"tid_{place}" for place, _ in enumerate(source.tid, 1)], "item", source.by and "segment")
 
 
-def _recount(
-    pair: _Pair, side: _Side, twins: str, rows_of: Callable[[StoredRun], Source | None], spool: Spool
-) -> str | None:
-    """The counts on the other side of what this one's rules need, where the other did not store them."""
-    run, [other] = side.run, [each for each in pair.sides if each is not side]
-    missing = run.engine.render("compare/missing", side=side, twins=twins)
-    if not run.ask("query/ordered", query=missing, order=None, limit=1) or not (source := rows_of(other.run)):
-        return None
-    coded, depth = run.engine.render("compare/codes", pair=pair, side=side, other=other), side.selection.longest
+def _sets(
+    side: _Side, other: _Side, known: dict[str, object], rows_of: Callable[[StoredRun], Source | None], spool: Spool
+) -> str:
+    """What this side's rules need of the other. If the other did not store a count, its rows are counted."""
+    run, recounted, depth = side.run, None, side.selection.longest
+    missing = run.render("compare/missing", **known)
+    source = rows_of(other.run) if run.ask("query/ordered", query=missing, order=None, limit=1) else None
     with counter(run) as counting:
-        counting.give("recount/given", wanted=missing, depth=depth)
-        return counting.keep(counting.in_own_rows(other.run, source, coded, depth, other.segment), spool)
+        if source:
+            counting.give("recount/given", wanted=missing, depth=depth)
+            recounted = counting.in_own_rows(
+                other.run, source, run.render("compare/codes", **known), depth, other.segment
+            )
+        return counting.keep(run.render("compare/sets", recounted=recounted, **known), spool)

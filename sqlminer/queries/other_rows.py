@@ -1,12 +1,12 @@
 """Rows that a run was not mined from, read so that its items and segments can be found in them."""
 
-import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 
-from attrs import evolve
+from attrs import asdict, evolve
 
 from sqlminer import inputs
 from sqlminer.engines import connect, is_address
@@ -14,6 +14,8 @@ from sqlminer.engines.base import Column, Engine
 from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
 from sqlminer.engines.spool import Spool
 from sqlminer.engines.workspace import OneQuery, Workspace
+from sqlminer.inputs.identity import equality_of
+from sqlminer.inputs.names import listed
 from sqlminer.inputs.origin import Origin
 from sqlminer.inputs.transactions import Transactions, narrowed
 from sqlminer.model.arguments import expanded
@@ -22,10 +24,9 @@ from sqlminer.model.reading import Reading
 from sqlminer.model.segment import Segment
 from sqlminer.model.source import Source
 from sqlminer.model.source_files import SourceFiles
+from sqlminer.model.text import counted
+from sqlminer.queries.ranges import cells_of, ranges_of
 from sqlminer.queries.stored import StoredRun
-
-_NUMBER = r"-?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf(?:inity)?)"
-_RANGE = re.compile(rf"(.*)=({_NUMBER})(?:\.\.({_NUMBER}))?", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass
@@ -65,32 +66,53 @@ class OtherRows:
         items = self.run.items
         return items._replace(ignores={*items.ignores, "case"}) if self.ignore_case else items
 
-    def fault(self) -> str | None:
-        """A sentence, if the rows can say nothing about the run."""
+    @cached_property
+    def _segments(self) -> dict[str, int | None]:
+        """The run's id for each segment of the rows."""
+        found = self.run.ask("recount/known_segments", source=self.source) if self.source.by else []
+        return {"(blank)" if name is None else name: id for name, id in found}
+
+    @property
+    def notes(self) -> list[str]:
+        unknown = [name for name, id in self._segments.items() if id is None]
+        left_out = f"Left out the rows of {counted(len(unknown), 'segment')} that the run lacks: {listed(unknown)}."
+        return [*self.found.notes, *[left_out] * bool(unknown)]
+
+    def fault(self, segment: Segment | None) -> str | None:
+        """A sentence, if the rows can say nothing about the run, or about that segment of it."""
         run, rows = self.run, self.run.render("query/source_rows", source=self.source, value=None)
-        if self._items.any_in(rows, self.item._replace(name="item")):
-            return None
-        if not run.ask("query/ordered", query=rows, order=None, limit=1):
-            return "The source has no transactions. Check --table, --tid and --where."
-        return f"Run {run.record.name!r} knows no item of these baskets. Check how they are read: {self.found.how}."
+        if not self._items.any_in(rows, self.item._replace(name="item")):
+            if not run.ask("query/ordered", query=rows, order=None, limit=1):
+                return "The source has no transactions. Check --table, --tid and --where."
+            return f"Run {run.record.name!r} knows no item of these baskets. Check how they are read: {self.found.how}."
+        wanted = [segment] if segment else run.segments
+        if self.source.by and not {each.id for each in wanted}.intersection(self._segments.values()):
+            names = listed([each.name or "(blank)" for each in wanted])
+            return f"The source's segments are {listed(list(self._segments))}, and none of them is among {names}."
+        return None
 
     def require(self, segment: Segment | None) -> None:
         """Refuse rows that the run's rules cannot be counted in."""
-        if fault := self.fault():
+        if fault := self.fault(segment):
             raise SqlminerError(fault)
         if self.run.segmented and not (self.source.by or segment):
             raise SqlminerError(
-                f"Run {self.run.record.name!r} has segments by {self.run.by}, which the source lacks. "
-                "Name their column with --by, or say with --segment which one all the rows are of."
+                f"Run {self.run.record.name!r} has segments by {self.run.by}, which cannot be read from the source. "
+                "Give their column or expression with --by, or say with --segment which one all the rows are of."
             )
 
 
 def read(run: StoredRun, data: object, reading: Reading) -> OtherRows:
-    """`data` is any source of `mine`, or the name of a table in the run's database, or None for that database."""
-    data, ignore_case, reading, spool = expanded(data), reading.ignore_case, _as_mined(run, reading), Spool()
-    if isinstance(data, str | PathLike) and not (is_address(data) or inputs.is_stream(data) or _are_files(data)):
+    """`data` is any source of `mine`, or the name of a table in the run's database.
+
+    With none, the `reading` is of that database; and if it names no rows either, of the run's own source."""
+    data, ignore_case, spool = expanded(data), reading.ignore_case, Spool()
+    if data is None and reading.table is None and reading.query is None:
+        data, reading = _own_source(run, reading)
+    elif isinstance(data, str | PathLike) and not (is_address(data) or inputs.is_stream(data) or _are_files(data)):
+        reading.refuse("a SOURCE that is a table", "table", "query")
         data, reading = None, evolve(reading, table=_table(run.engine, str(data)))
-    database = None if data is None else connect(data)
+    reading, database = _as_mined(run, reading), None if data is None else connect(data)
     try:
         if data is None or (database and database.is_at(run.engine)):
             if reading.table is None and reading.query is None:
@@ -108,11 +130,27 @@ def read(run: StoredRun, data: object, reading: Reading) -> OtherRows:
     columns = {column.name: column for column in engine.columns(sql)}
     text_tid = [name for name in found.tid if columns[name].kind == "text"]
     source = Source(sql, found.tid, found.item, found.by, text_tid, skip_rows_without_tid=True)
+    if found.by:
+        segments = run.render("query/all", table=run.tables["segments"], columns=["segment"])
+        both = (sql, columns[found.by]), (segments, engine.columns(segments)[0])
+        source = evolve(source, by_ignores=[name for each in both for name in equality_of(engine, *each).ignores])
     return OtherRows(run, found, source, columns[found.item], spool, files, ignore_case)
 
 
+def _own_source(run: StoredRun, reading: Reading) -> tuple[str | None, Reading]:
+    """The source as it is now, read as it was but for what a flag says."""
+    recipe = run.record.details.recipe
+    if not recipe or not (recipe.in_place or recipe.source) or "***" in (recipe.reading.query or ""):
+        raise UsageError("Say which rows to read: give a file or a table as SOURCE, or --query.")
+    unsaid = {name: value for name, value in asdict(recipe.reading).items() if getattr(reading, name) in (None, ())}
+    return recipe.source, evolve(reading, **unsaid)
+
+
 def one_basket(run: StoredRun, names: Sequence[str]) -> OtherRows:
-    sql = run.render("names/literal_table", columns=["tid", "item"], rows=[(1, name) for name in names])
+    known = run.identify(names)
+    sql = run.render(
+        "names/literal_table", columns=["tid", "item"], rows=[(1, known.get(name, name)) for name in names]
+    )
     found = Transactions(sql, ("tid",), "item", stable=True)
     return OtherRows(run, found, Source(sql, found.tid, found.item), Column("item", "VARCHAR"), Spool(), SourceFiles())
 
@@ -135,13 +173,17 @@ def _as_mined(run: StoredRun, reading: Reading) -> Reading:
     for flag, applies in (("by", run.segmented), *((name, settings.next) for name in ("next", "customer", "time"))):
         if getattr(reading, flag) and not applies:
             raise UsageError(f"Run {run.record.name!r} was not mined with --{flag}, so leave it out.")
-    is_table = run.record.details.how.startswith("table") and reading.layout in (None, "table")
-    ranges = filter(None, map(_RANGE.fullmatch, run.items.names())) if is_table else ()
+    how, usual = run.record.details.how, Reading(tid=tuple(mined.tid), item=mined.item, by=run.by)
+    if (recipe := run.record.details.recipe) and not how.startswith("long"):
+        # Such a run's own rows are made ones, so only its flags know the source's columns.
+        given = recipe.reading
+        usual = evolve(usual, tid=given.tid or usual.tid, skip_column=given.skip_column)
+        usual = evolve(usual, item=given.item, layout=given.layout) if given.item else usual
+    cells = cells_of(run)
     return evolve(
         reading,
-        usual=Reading(tid=tuple(mined.tid), item=None if is_table else mined.item, by=run.by),
-        layout="table" if is_table and not reading.item else reading.layout,
-        ranges=sorted({(each[1], each[2], each[3] or each[2], each[0]) for each in ranges}),
+        usual=evolve(usual, columns={cell.partition("=")[0] for cell in cells}),
+        ranges=ranges_of(cells),
         keep_returns=reading.keep_returns or settings.keep_returns,
         customer=reading.customer or (settings.customer if reading.next else None),
         time=reading.time or (settings.time if reading.next else None),

@@ -55,7 +55,7 @@ class StoredRun:
         self.targeted = bool(self.settings.sides)
         self.plan = Plan()
         """How to count in rows. Tests and benchmarks set it."""
-        self._catalogue = qualify("runs")
+        self._qualify = qualify
         self._patterns: dict[str, list[Item]] = {}
 
     @contextmanager
@@ -72,7 +72,9 @@ class StoredRun:
 
     def _is_gone(self) -> bool:
         with suppress(EngineError):
-            return (self.record.store,) not in self.engine.ask("query/all", table=self._catalogue, columns=["store"])
+            return (self.record.store,) not in self.engine.ask(
+                "query/all", table=self._qualify("runs"), columns=["store"]
+            )
         return False
 
     def render(self, template: str, /, **arguments: object) -> str:
@@ -245,6 +247,10 @@ class StoredRun:
         """The identities of the items that were not counted."""
         found = self.items.find(self.settings.exclude, self.identify(self.settings.exclude))
         return {identity for identities in found.values() for identity in identities}
+
+    def through(self, engine: Engine) -> "StoredRun":
+        """This run, as another connection to its database sees it."""
+        return self if engine is self.engine else StoredRun(engine, self.record, self._qualify, self.source_files)
 
     def copied_to(self, local: Engine, prefix: str) -> "StoredRun":
         """This run's itemsets and rules as tables of `local`, a DuckDB database of sqlminer's own."""

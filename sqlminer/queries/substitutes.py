@@ -31,8 +31,8 @@ def substitutes(run: StoredRun, patterns: Names, question: Avoidance) -> Answer:
             "Name an item, lower --alpha, or raise --max-rows."
         )
 
-    def avoiding(counted: str, named: bool) -> str:
-        return run.render("substitutes/avoiding", counted=counted, question=question, tests=tests or 1, named=named)
+    def avoiding(pairs: str, named: bool) -> str:
+        return run.render("substitutes/avoiding", counted=pairs, question=question, tests=tests or 1, named=named)
 
     source, spool = run.unchanged_source(), Spool()
     with counter(run) as counting:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from attrs import evolve
 
 from sqlminer.model.arguments import decimal_text
-from sqlminer.model.errors import SqlminerError
-from sqlminer.model.questions import RuleQuestion, RuleSelection
+from sqlminer.model.questions import NEW_MEASURES, RuleQuestion, RuleSelection
 from sqlminer.model.text import counted, percent
 from sqlminer.queries import rules, targets
 from sqlminer.queries.answer import Answer
@@ -25,26 +24,17 @@ def validate(rows: OtherRows, question: RuleQuestion) -> Answer:
         wanted = run.render("query/rule_parts", selection=selection)
         counting.give("recount/given", wanted=wanted, depth=selection.longest)
         counts = counting.keep(counting.in_other_rows(rows, selection.longest, only), rows.spool)
-    [(transactions,)] = run.ask("query/recounted_size", recounted=counts)
-    if not transactions:
-        raise SqlminerError(_why_none(rows))
-    selection = replace(selection, recounted=counts)
-    answer = rules.selected_rules(run, question, selection)
+    recounted = replace(selection, recounted=counts)
+    answer = rules.selected_rules(run, question, recounted)
     files = answer.source_files
     answer.source_files, answer.spool = lambda: files() | rows.files, rows.spool
     asked_for = [*filter(None, [question.sort]), *question.measures, *question.from_rows, *dict(question.measure)]
     answer.brief = ["lhs", "rhs", *asked_for, *_BRIEF]
-    answer.summary = _summary(run, question, selection, answer, transactions)
-    answer.notes += [*rows.found.notes, *counting.notes, *targets.notes(run, "rules")]
-    plain = replace(selection, recounted=None)
-    answer.why_empty = lambda: _why_empty(run, question, plain)
+    answer.summary = _summary(run, evolve(question, where=None), recounted)
+    answer.notes += [*rows.notes, *counting.notes, *targets.notes(run, "rules")]
+    answer.notes += [f"The column {name} is of the run's own rows, and not of the new." for name in question.from_rows]
+    answer.why_empty = lambda: _why_empty(run, question, selection)
     return answer
-
-
-def _why_none(rows: OtherRows) -> str:
-    if rows.source.by:
-        return f"No {rows.run.settings.transaction} of the source is in a segment that was asked about."
-    return "No customer of the source has two orders, so there is nothing to count."
 
 
 def _why_empty(run: StoredRun, question: RuleQuestion, selection: RuleSelection) -> str:
@@ -54,15 +44,17 @@ def _why_empty(run: StoredRun, question: RuleQuestion, selection: RuleSelection)
     return why() if why else ""
 
 
-def _summary(run: StoredRun, question: RuleQuestion, selection: RuleSelection, answer: Answer, n: int) -> str:
-    is_narrowed = question.needs_more_than_counts or question.one_per_itemset
-    unnamed = run.render("query/kept_measures", selection=selection, measures=("held", "new_confidence"))
-    [(total, held, untested)] = run.ask("query/held", rules=answer.query if is_narrowed else unnamed)
-    if not total:
-        return ""
-    return (
-        f"{held:,} of {counted(total, 'rule')} ({percent(held / total)}) held in the "
-        f"{counted(n, 'new ' + run.settings.transaction)}, at a confidence of {decimal_text(selection.confidence)}."
-        + f" For {untested:,} of the others, the left side never came up."
-        * bool(untested)
-    )
+def _summary(run: StoredRun, question: RuleQuestion, selection: RuleSelection) -> str:
+    if question.needs_more_than_counts or question.one_per_itemset:
+        query = rules.selected_rules(run, question, selection).query
+    else:
+        query = run.render("query/kept_measures", selection=selection, measures=NEW_MEASURES)
+    [(tested, held, no_lhs, no_rows, n)] = run.ask("query/held", rules=query, recounted=selection.recounted)
+    confidence, transactions = decimal_text(selection.confidence), counted(n or 0, f"new {run.settings.transaction}")
+    sentences = {
+        f"{held:,} of {counted(tested, 'rule')} ({percent(held / max(tested, 1))}) held in the {transactions}, "
+        f"at a confidence of {confidence}.": tested,
+        f"For {no_lhs:,} of the others, the left side never came up.": no_lhs,
+        f"The source has no rows in the segments of {counted(no_rows, 'further rule')}.": no_rows,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)

@@ -8,8 +8,8 @@ from sqlminer.model.errors import SqlminerError, UsageError
 _MARK = "sqlminer suggestions"
 
 
-def write_table(engine: Engine, name: str, query: str) -> int:
-    """Replace the table whole, if sqlminer made it. Returns the number of rows."""
+def write_table(engine: Engine, name: str, query: str) -> tuple[int, bool]:
+    """Replace the table whole, if sqlminer made it. Returns the number of rows, and whether it had to be dropped."""
     macros, parts = engine.dialect.macros, name_parts(name)
     if len(parts) > 2:
         raise UsageError(f"--into takes TABLE or SCHEMA.TABLE, not {name!r}.")
@@ -26,14 +26,15 @@ def write_table(engine: Engine, name: str, query: str) -> int:
             with engine.publishing(schema):
                 old = _own_table(engine, schema, name)
                 table = f"{engine.qualify(schema)}.{engine.dialect.identifier(old or name)}"
-                if old and engine.columns(work.render("query/all", table=table)) == engine.columns(rows):
+                fits = old and engine.columns(work.render("query/all", table=table)) == engine.columns(rows)
+                if fits:
                     # This keeps the table's indexes and grants, and the views that read it.
                     engine.run(macros.replace_rows(table, rows))
                 else:
                     mark = engine.dialect.literal(_MARK)
                     engine.run(macros.drop("TABLE", table) if old else "")
                     engine.run(macros.create("TABLE", table, rows, mark), macros.mark("TABLE", table, mark))
-            return work.count("suggestions")
+            return work.count("suggestions"), bool(old and not fits)
 
 
 def _own_table(engine: Engine, schema: str, name: str) -> str | None:

@@ -2,6 +2,7 @@
    name several customers has a row for each. #}
 {% from 'macros.sql' import listed %}
 {% from 'mine/source.sql' import rows %}
+{% from 'names/keys.sql' import key as key_of %}
 {% set key = ('segment, ' if source.by else '') ~ listed('tid', source.tid | length) %}
 SELECT *, {{ engine.row_id() }} AS number
 FROM (
@@ -15,8 +16,15 @@ FROM (
             {{ key }},
             CASE WHEN NOT {{ engine.is_blank('whose') }} THEN whose END AS customer,
         {% if time.kind == 'text' %}
-            nullif(trim({{ engine.spelling('placed') }}), '') AS placed,
-            NOT {{ engine.is_blank('placed') }} AND NOT {{ engine.matches(engine.spelling('placed'), '^ *[0-9]{4}[-/][0-9]{2}([-/][0-9]{2}([ T][0-9]{2}:[0-9:.]+Z?)?)? *$') }} AS is_odd
+            {% set text = 'trim(%s)' % engine.spelling('placed') %}
+            {% set is_number = engine.matches(text, '^[0-9]{1,20}$') %}
+            CASE
+                WHEN {{ is_number }} THEN lpad({{ text }}, 20, '0')
+                WHEN {{ engine.matches(text, ':[0-9.]+(Z|[-+][0-9:]+)$') }} THEN {{ key_of(text, ['time']) }}
+                ELSE nullif({{ text }}, '')
+            END AS placed,
+            {{ text }} <> '' AND NOT {{ is_number }}
+                AND NOT {{ engine.matches(text, '^[0-9]{4}[-/][0-9]{2}([-/][0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9.]+(Z|[-+][0-9:]+)?)?)?)?$') }} AS is_odd
         {% else %}
             placed,
             FALSE AS is_odd
