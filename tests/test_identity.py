@@ -60,7 +60,7 @@ CREATE DOMAIN word AS TEXT;
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def postgres_types(postgres_url):
     import psycopg
 

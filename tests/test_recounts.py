@@ -95,23 +95,22 @@ def test_substitutes(seed, alpha, adjust):
 
 
 def test_each_definition_on_every_engine(every_engine):
-    a, b, new = [*rivals(1, 90), *[[3, 4, 5]] * 6], random_baskets(2, 70, items=5), random_baskets(3, 80, items=7)
-    rows = [(side, *line) for side, baskets in (("a", a), ("b", b)) for line in lines(baskets)]
-    run = every_engine.mine(every_engine.load(rows, ("side", "tid", "item")), by="side", min_count=5, max_length=3)
+    """test_segments.py does the same for compare."""
+    old, new = [*rivals(1, 90), *[[3, 4, 5]] * 6], random_baskets(3, 80, items=7)
+    run = every_engine.mine(every_engine.load_baskets(old), min_count=5, max_length=3)
     before, table = every_engine.relations(), every_engine.load_baskets(new)
-    assert max(map(len, frequent(a, 5))) == 3
+    itemsets, best_sellers = frequent(old, 5), oracle.popular(old, 5)
+    assert max(map(len, itemsets)) == 3
 
-    check_validation(run.validate(table, segment="a"), a, new, 5, 0.5)
-    check_substitutes(run.substitutes(segment="a"), a, 5, 0.01)
-    compared = by_rule(run.compare("a", "b"), "count_a", "count_b", "p")
-    assert len(compared) > 10
-    for rule, row in compared.items():
-        counts = [figures(side, *rule)[0] for side in (a, b)]
-        assert row == approx((*counts, oracle.difference_p(counts[0], len(a), counts[1], len(b))))
-    itemsets, best_sellers = frequent(a, 5), oracle.popular(a, 5)
-    wanted = oracle.evaluation(new, lambda rest: oracle.suggestions(itemsets, len(a), 0.5, rest), best_sellers, 2)
-    assert tuple(*run.evaluate(table, segment="a", top=2)) == approx(wanted)
+    def suggest(rest):
+        return oracle.suggestions(itemsets, len(old), 0.5, rest, best_sellers)
+
+    check_validation(run.validate(table), old, new, 5, 0.5)
+    check_substitutes(run.substitutes(), old, 5, 0.01)
+    assert tuple(*run.evaluate(table, top=2, fill=True)) == approx(oracle.evaluation(new, suggest, best_sellers, 2))
     assert every_engine.relations() == before
+    run.recommend(3, 4, fill=True, into=f"{run.schema}.suggested")
+    assert [item for _, item in sorted(every_engine.select("suggested", "rank, item"))] == suggest({3, 4})
 
 
 def test_each_segment_is_validated_in_its_own_rows(quick_engine):

@@ -43,6 +43,9 @@ def test_each_segment_is_mined_against_its_own_n_and_compared(every_engine):
         items = frozenset(row.lhs + row.rhs)
         assert [row.count_a, row.count_b] == [oracle.holding(STORES[store], items) for store in ("north", "south")]
         assert row.status_b == ("never" if 5 in items else "frequent" if items in counts["south"] else "not frequent")
+        assert row.p == pytest.approx(
+            oracle.difference_p(row.count_a, len(STORES["north"]), row.count_b, len(STORES["south"]))
+        )
         assert row.support_gap == pytest.approx(row.support_a - row.support_b)
     assert {"never", "frequent"} <= {row.status_b for row in rows}
     assert [abs(row.support_gap) for row in rows] == sorted((abs(row.support_gap) for row in rows), reverse=True)
