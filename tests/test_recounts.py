@@ -331,3 +331,16 @@ def test_a_session_that_may_only_read_counts_in_one_query(postgres):
     check_comparison(run.compare(runs[1].name), old, new, (3, 3), 0.5)
     check_substitutes(run.substitutes(), old, 3, 0.01)
     assert run.evaluate(runs[1].name).fetch() == evaluated
+
+
+@pytest.mark.parametrize("may_use_files", [True, False])
+def test_the_query_outlives_its_result(may_use_files):
+    with duckdb.connect(config={"enable_external_access": may_use_files}) as connection:
+        connection.execute(
+            "CREATE TABLE orders AS SELECT n // 2 AS tid, n % 2 AS item, n < 4 AS early FROM range(10) AS t (n)"
+        )
+        run = sqlminer.mine(connection, by="early", min_count=3)
+        queries = run.compare(False, True).sql, run.validate().sql
+        gc.collect()
+        assert connection.sql(f"SELECT count_a, count_b FROM ({queries[0]})").fetchall() == [(3, 2)] * 2
+        assert connection.sql(f"SELECT new_count FROM ({queries[1]})").fetchall() == [(3,)] * 2

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlminer.engines.costs import Costs
 from sqlminer.engines.dialects import DUCKDB, Dialect
+from sqlminer.engines.spool import Spool
 
 Kind = Literal["text", "integer", "number", "boolean", "list", "other"]
 
@@ -93,15 +94,14 @@ class Engine(ABC):
         Its caller is inside `mining()`."""
         return ""
 
-    def keep(self, sql: str, folder: Path) -> str:
+    def keep(self, sql: str, spool: Spool) -> str:
         """A query that gives these rows of whole numbers again, once the tables that they came from are gone.
 
-        It may rely on files in `folder`."""
-        rows = self.rows(sql)
-        numbers = {
-            column.name: ",".join([str(row[place]) for row in rows]) for place, column in enumerate(self.columns(sql))
-        }
-        return self.render("store/kept", numbers=numbers)
+        It carries them in its text, or reads them from the `spool`."""
+        names = [column.name for column in self.columns(sql)]
+        [arrays] = self.ask("store/numbers", query=sql, names=names)
+        numbers = [(text or "").strip("[]{}").replace(" ", "") for text in arrays]
+        return self.render("store/kept", numbers=dict(zip(names, numbers, strict=True)))
 
     def is_at(self, other: "Engine") -> bool:
         """Whether both see the same tables."""

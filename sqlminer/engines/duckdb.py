@@ -14,6 +14,7 @@ from sqlminer.engines.base import Column, Engine, Relation
 from sqlminer.engines.costs import Costs
 from sqlminer.engines.dialects import DUCKDB
 from sqlminer.engines.duckdb_paths import named_files
+from sqlminer.engines.spool import Spool
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
 
 _Answer = TypeVar("_Answer")
@@ -148,8 +149,9 @@ class DuckDBEngine(Engine):
         self.ask("store/spool", query=sql, path=path, columns=columns)
         return self.render("store/spooled", path=path, columns=columns, format="parquet")
 
-    def keep(self, sql: str, folder: Path) -> str:
-        return self.export(sql, folder)
+    def keep(self, sql: str, spool: Spool) -> str:
+        [(may_use_files,)] = self.rows("SELECT current_setting('enable_external_access')")
+        return self.export(sql, spool.folder()) if may_use_files else super().keep(sql, spool)
 
     def is_at(self, other: Engine) -> bool:
         return isinstance(other, DuckDBEngine) and self._connection is other._connection is not None

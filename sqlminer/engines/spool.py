@@ -1,4 +1,4 @@
-"""Files that an answer reads. An answer is a query, so they must stay for as long as it does."""
+"""Files that an answer reads. An answer is a query, so they must stay for as long as it may be run."""
 
 import shutil
 import weakref

@@ -66,13 +66,13 @@ def compare(a: tuple[StoredRun, object], b: tuple[StoredRun, object], question: 
             return None
 
     with engine.mining():
-        twins = engine.keep(engine.render("compare/twins", pair=pair), spool.folder())
+        twins = engine.keep(engine.render("compare/twins", pair=pair), spool)
     # Past a --max-length, a rule may well be one of that run too.
     longest = min((run.cut_at for run in runs if run.cut_at), default=max(run.depth for run in runs))
     sets = {}
     for side, other in (pair.sides, pair.sides[::-1]):
         known = {"pair": pair, "side": side, "other": other, "twins": twins, "longest": longest}
-        sets[side.name] = _sets(side, other, known, rows_of, spool)
+        sets[side.name] = _sets(side, other, known, rows_of)
 
     def render(first: int | None = None, named: bool = True) -> str:
         return engine.render("compare/rules", pair=pair, sets=sets, question=question, first=first, named=named)
@@ -81,7 +81,7 @@ def compare(a: tuple[StoredRun, object], b: tuple[StoredRun, object], question: 
     order = [*["p ASC NULLS LAST"] * (question.sort == "p"), *(f"abs({gap}) DESC NULLS LAST" for gap in gaps)]
     order += ["lhs ASC", "rhs ASC"]
     answer = Answer(engine, render(), order, "rules", lambda: runs[0].source_files("") | runs[1].source_files(""))
-    answer.notes, answer.spool, answer.brief = notes, spool, _BRIEF
+    answer.notes, answer.brief = notes, _BRIEF
     if "confidence" in question.sort + question.test:
         answer.brief = ("lhs", "rhs", "confidence_a", "confidence_b", "p", *_BRIEF)
     check_where(runs[0], answer.query, question.where, ("lhs", "rhs"))
@@ -147,9 +147,7 @@ def _rows(original: StoredRun, run: StoredRun, spool: Spool) -> Source:
     return Source(rows, [f"tid_{place}" for place, _ in enumerate(source.tid, 1)], "item", source.by and "segment")
 
 
-def _sets(
-    side: _Side, other: _Side, known: dict[str, object], rows_of: Callable[[StoredRun], Source | None], spool: Spool
-) -> str:
+def _sets(side: _Side, other: _Side, known: dict[str, object], rows_of: Callable[[StoredRun], Source | None]) -> str:
     """What this side's rules need of the other. If the other did not store a count, its rows are counted."""
     run, recounted, depth = side.run, None, side.selection.longest
     missing = run.render("compare/missing", **known)
@@ -160,4 +158,4 @@ def _sets(
             recounted = counting.in_own_rows(
                 other.run, source, run.render("compare/codes", **known), depth, other.segment
             )
-        return counting.keep(run.render("compare/sets", recounted=recounted, **known), spool)
+        return counting.keep(run.render("compare/sets", recounted=recounted, **known))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlminer.engines.spool import Spool
 from sqlminer.engines.workspace import OneQuery, Workspace, workspace
 from sqlminer.mining.next_orders import paired
 from sqlminer.mining.recount import count_given
@@ -38,8 +37,8 @@ class Counter:
         work.build("segments", "recount/segments", run=self.run.layout, source=source, segment_id=only and only.id)
         return count_given(work, source, self.run.settings, depth, self.run.plan)
 
-    def keep(self, query: str, spool: Spool) -> str:
-        return self.work.engine.keep(self.work.whole(query), spool.folder())
+    def keep(self, query: str) -> str:
+        return self.work.engine.keep(self.work.whole(query), self.run.spool)
 
 
 @contextmanager

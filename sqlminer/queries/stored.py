@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from sqlminer.engines.base import Column, Engine
+from sqlminer.engines.spool import Spool
 from sqlminer.inputs.identity import Items, equality_of
 from sqlminer.mining.steps import count_items, count_transactions
 from sqlminer.model.arguments import decimal_text, item_names, texts
@@ -53,6 +54,8 @@ class StoredRun:
         self.layout = record.tables(qualify)
         self.tables, self.segmented, self.labelled = self.layout.tables, self.layout.segmented, self.layout.labelled
         self.targeted = bool(self.settings.sides)
+        self.spool = Spool()
+        """Holds the counts that answers read, since their SQL may be used after they are gone."""
         self.plan = Plan()
         """How to count in rows. Tests and benchmarks set it."""
         self._qualify = qualify
@@ -250,7 +253,11 @@ class StoredRun:
 
     def through(self, engine: Engine) -> "StoredRun":
         """This run, as another connection to its database sees it."""
-        return self if engine is self.engine else StoredRun(engine, self.record, self._qualify, self.source_files)
+        if engine is self.engine:
+            return self
+        other = StoredRun(engine, self.record, self._qualify, self.source_files)
+        other.spool = self.spool
+        return other
 
     def copied_to(self, local: Engine, prefix: str) -> "StoredRun":
         """This run's itemsets and rules as tables of `local`, a DuckDB database of sqlminer's own."""

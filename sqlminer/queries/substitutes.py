@@ -2,7 +2,6 @@
 
 from math import log
 
-from sqlminer.engines.spool import Spool
 from sqlminer.model.errors import LimitError
 from sqlminer.model.recounts import Avoidance
 from sqlminer.model.sides import Names
@@ -34,13 +33,13 @@ def substitutes(run: StoredRun, patterns: Names, question: Avoidance) -> Answer:
     def avoiding(pairs: str, named: bool) -> str:
         return run.render("substitutes/avoiding", counted=pairs, question=question, tests=tests or 1, named=named)
 
-    source, spool = run.unchanged_source(), Spool()
+    source = run.unchanged_source()
     with counter(run) as counting:
         counting.give("substitutes/given", pairs=pairs)
         counts = counting.in_own_rows(run, source, run.render("substitutes/codes"), depth=2)
-        passed = counting.keep(avoiding(counting.work.render("substitutes/counted", counts=counts), False), spool)
+        passed = counting.keep(avoiding(counting.work.render("substitutes/counted", counts=counts), False))
     answer = run.answer(avoiding(passed, named=True), ["fisher_p ASC", "expected DESC", "items ASC"], "pairs")
-    answer.spool, answer.why_empty = spool, lambda: _why_empty(tests, question)
+    answer.why_empty = lambda: _why_empty(tests, question)
     return answer
 
 

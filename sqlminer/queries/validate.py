@@ -23,11 +23,11 @@ def validate(rows: OtherRows, question: RuleQuestion) -> Answer:
     with counter(run) as counting:
         wanted = run.render("query/rule_parts", selection=selection)
         counting.give("recount/given", wanted=wanted, depth=selection.longest)
-        counts = counting.keep(counting.in_other_rows(rows, selection.longest, only), rows.spool)
+        counts = counting.keep(counting.in_other_rows(rows, selection.longest, only))
     recounted = replace(selection, recounted=counts)
     answer = rules.selected_rules(run, question, recounted)
     files = answer.source_files
-    answer.source_files, answer.spool = lambda: files() | rows.files, rows.spool
+    answer.source_files = lambda: files() | rows.files
     asked_for = [*filter(None, [question.sort]), *question.measures, *question.from_rows, *dict(question.measure)]
     answer.brief = ["lhs", "rhs", *asked_for, *_BRIEF]
     answer.summary = _summary(run, evolve(question, where=None), recounted)
