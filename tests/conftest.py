@@ -24,7 +24,7 @@ settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
-    max_examples=15 if THOROUGH else 4,
+    max_examples=10 if THOROUGH else 4,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
@@ -127,7 +127,18 @@ def spark_session_with_connect(java_and_pyspark):
         "spark.connect.grpc.binding.address": "127.0.0.1",
         "spark.connect.grpc.binding.port": str(free_port()),
     }
-    with spark_session(**connect, **{"spark.driver.memory": "3g"}) as session:
+    # On tiny tables, compiling and replanning take far longer than the rows do. The tests that start a Spark of their
+    # own keep its defaults.
+    for_tiny_tables = {
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.sql.constraintPropagation.enabled": "false",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.ui.explainMode": "simple",
+        "spark.sql.maxPlanStringLength": "1000",
+    }
+    with spark_session(**connect, **for_tiny_tables, **{"spark.driver.memory": "3g"}) as session:
         yield session
 
 

@@ -19,13 +19,13 @@ for package in ("efficient_apriori", "fim", "mlxtend", "psutil", "rusket"):
         ("plans", None, "shop, 5%"),
         ("targets", None, "60"),
         ("postgres", "postgres_url", "92"),
-        ("spark", "java_and_pyspark", "92"),
+        ("spark", "java_and_pyspark", "3"),
     ],
 )
 def test_a_part_that_takes_workloads(request, part, needs, cell):
     if needs:
         request.getfixturevalue(needs)
-    workload = f"{SHOP},5%" + ",confidence=0.5,target=1" * (part == "targets")
+    workload = f"{SHOP},{25 if part == 'spark' else 5}%" + ",confidence=0.5,target=1" * (part == "targets")
     command = [sys.executable, "-m", "benchmarks", workload, "--only", "--part", part]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr[-3000:]
@@ -42,6 +42,6 @@ def test_a_part_that_has_its_own_data(monkeypatch, part, rows):
     for name in workloads.GENERATED:
         monkeypatch.setitem(workloads.GENERATED, name, data.shop(20_000, items=3000, mean_size=2))
     monkeypatch.setattr(commands, "MILLION_RULES", "--min-support 0.5% --min-confidence 0.07")
-    monkeypatch.setattr(recounts, "SIZES", {"few rows": "shop-2M"})
+    monkeypatch.setattr(recounts, "SIZES", {"few rows": ("shop-2M", 1)})
     monkeypatch.setattr(commands, "run", partial(commands.run, rounds=1))
     assert len(list(__main__.rows_of(part, [], Path.cwd()))) == rows

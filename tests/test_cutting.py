@@ -42,7 +42,13 @@ def test_each_cut_on_each_engine(every_engine):
     assert [row.value for row in bundles] == sorted(row.value for row in bundles)
 
     first = run.itemsets(value="price", min_length=2, limit=3)
-    assert (first.fetch(), first.total) == (run.itemsets(value="price", min_length=2).fetch()[:3], len(counts) - 6)
+    commonest = sorted(
+        (items for items in counts if len(items) > 1), key=lambda items: (-counts[items], len(items), sorted(items))
+    )
+    assert [(frozenset(row.items), row.value) for row in first] == [
+        (items, sum(len(items) * (tid % 3 + 1) for tid in holders[items])) for items in commonest[:3]
+    ]
+    assert first.total == len(commonest)
 
     formulas = ["Share=count / n", "each=share * n / distinct"]
     found = run.rules(distinct="customer", measure=formulas, where="distinct < 6", sort="Share", one_per_itemset=True)

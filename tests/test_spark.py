@@ -55,7 +55,20 @@ def test_an_interrupt_cancels_the_job(spark, url):
     wait_for(lambda: not tracker.getActiveJobsIds())
 
 
-def test_two_runs_at_once_leave_the_settings_as_they_were(spark):
+@pytest.fixture
+def untuned(spark):
+    """The settings that a run fits to its tables, unless the user has set them."""
+    given = {
+        name: spark.connection.conf.get(name) for name in ("spark.sql.adaptive.enabled", "spark.sql.shuffle.partitions")
+    }
+    for name in given:
+        spark.connection.conf.unset(name)
+    yield
+    for name, value in given.items():
+        spark.connection.conf.set(name, value)
+
+
+def test_two_runs_at_once_leave_the_settings_as_they_were(spark, untuned):
     table, before = spark.load_baskets(TEXTBOOK), spark.connection.conf.getAll
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda count: spark.mine(table, min_count=count, max_length=2, run=f"at_{count}"), [2, 4]))

@@ -15,7 +15,7 @@ from sqlminer.model.settings import DEFAULT_SCHEMA
 
 Source = Annotated[
     str | None,
-    typer.Argument(metavar="[SOURCE]", help="What `mine` can read, or a table of DB. Default: the run's source."),
+    typer.Argument(metavar="SOURCE", help="What `mine` can read, or a table of DB. Default: the run's source."),
 ]
 
 
