@@ -34,8 +34,10 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(config, items):
     seen, kept, left_out = Counter(), [], []
     for item in items:
-        is_sampled = item.get_closest_marker("sampled") and not THOROUGH
-        (left_out if is_sampled and seen[item.originalname] % 5 else kept).append(item)
+        can_wait = item.get_closest_marker("slow") or (
+            item.get_closest_marker("sampled") and seen[item.originalname] % 5
+        )
+        (left_out if can_wait and not THOROUGH else kept).append(item)
         seen[item.originalname] += 1
     config.hook.pytest_deselected(items=left_out)
     items[:] = kept

@@ -154,6 +154,7 @@ def test_a_commands_flags_are_the_librarys_keywords(name):
     assert flags - keywords <= {"db", "run", "schema", "format", "output", "quiet", "sort", "limit"}
 
 
+@pytest.mark.slow
 def test_compiled_templates_are_kept_where_that_is_safe(process, cli):
     cli("mine", SHOP, "--min-support", "5%")
     expected, folder = cli("rules", "shop.duckdb").stdout, Path("cache", "sqlminer").resolve()

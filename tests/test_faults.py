@@ -92,12 +92,14 @@ def test_a_kill_at_any_step_leaves_the_last_run_and_the_next_cleans_up(before, t
     assert sorted(path.name for path in Path().iterdir()) == ["lines.csv", "shop.duckdb"]
 
 
+@pytest.mark.slow
 def test_out_of_memory(cli, before):
     done = cli("mine", "shop.duckdb", "--min-count", "1000", "--memory-limit", "8MB", code=1)
     assert "--memory-limit" in done.stderr
     assert state() == before
 
 
+@pytest.mark.slow
 def test_a_full_disk(process, before):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
@@ -107,6 +109,7 @@ def test_a_full_disk(process, before):
     assert state() == before
 
 
+@pytest.mark.slow
 def test_a_read_only_file_can_be_asked_and_mined_into_another(before):
     Path("shop.duckdb").chmod(0o444)
     # Root may write anywhere, until it gives up that right.

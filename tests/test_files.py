@@ -35,6 +35,7 @@ def calls(path):
     yield lambda: sqlminer.mine(TEXTBOOK).rules().write(path, "csv")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("path", ["shop.duckdb", "shop.db"])
 @pytest.mark.parametrize("attached", [False, True])
 def test_the_callers_lock_on_a_database_is_kept(path, attached):
@@ -100,6 +101,7 @@ def test_a_writer_waits_for_a_reader_in_another_thread():
 
 
 @pytest.mark.sampled
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("setup", "options"),
     [
@@ -138,6 +140,7 @@ def test_another_runs_source_and_a_questions_own_files_are_not_overwritten():
             result.write(name)
 
 
+@pytest.mark.slow
 @pytest.mark.sampled
 @pytest.mark.parametrize("piped", [False, True])
 def test_standard_input_is_not_overwritten(process, piped):

@@ -277,6 +277,7 @@ def test_runs_in_different_databases_are_compared(postgres):
         assert [(row.count_a, row.count_b) for row in a.compare(a, b)] == [(2, 1), (2, 1)]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "options", [{"ignore_case": True}, {"hierarchy": {"Tea": "hot"}}, {"labels": {"Tea": "Chai"}}], ids=str
 )

@@ -38,6 +38,7 @@ def habits():
     return sqlminer.mine("habits.csv", **NEXT, min_count=2)
 
 
+@pytest.mark.slow
 @given(seed=st.integers(0, 10**6), min_count=st.integers(2, 6), confidence=st.sampled_from([0.125, 0.75]))
 def test_rules_at_any_confidence(seed, min_count, confidence):
     lines = random_orders(seed, 50)
@@ -110,6 +111,7 @@ def test_a_row_an_order_and_a_chosen_threshold(cli):
 def test_it_is_worded_as_what_follows(habits, cli):
     done = cli("mine", "habits.csv", "--next", "--customer", "who", "--time", "day", "--min-count", 2)
     assert "were followed by an order with" in done.stdout
+    pytest.importorskip("plotly", reason="needs the report extra")
     cli("report", "habits.duckdb", "-o", "report.html")
     page = Path("report.html").read_text(encoding="utf-8").partition("<script")[0]
     assert "were followed by an order with" in page and "also had" not in page and "goes together" not in page

@@ -68,6 +68,7 @@ def test_non_redundant(baskets, confidence):
     }
 
 
+@pytest.mark.slow
 @given(small_baskets, st.sampled_from(["count", "lift", "confidence", "conviction"]), st.integers(1, 9))
 def test_costly_measures_of_only_the_first_rules(baskets, sort, limit):
     run = sqlminer.mine(baskets, min_count=1, max_length=3)

@@ -171,6 +171,7 @@ def test_new_rows_are_read_as_the_run_was():
     ]
 
 
+@pytest.mark.slow
 def test_numbers_fall_into_the_ranges_of_the_run():
     Path("old.csv").write_text("age,plan\n" + "".join(f"{age},{'ab'[age > 30]}\n" for age in range(21, 41)))
     Path("new.csv").write_text("age,plan\n22,a\n23,a\n30.5,b\n35,b\n99,b\n")
@@ -194,6 +195,7 @@ def test_a_list_is_found_in_the_runs_column():
         sqlminer.mine([["a", "b"]], min_count=1).validate()
 
 
+@pytest.mark.slow
 def test_validate_takes_the_filters_of_rules(cli):
     cli("mine", SHOP, "--min-support", "2%", "--where", "store = 'city'")
     with sqlminer.open("shop.duckdb") as run:
@@ -212,6 +214,7 @@ def test_validate_takes_the_filters_of_rules(cli):
         assert "--min-lift" in run.validate(SHOP, min_lift=1000).why_empty
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("command", ["validate", "evaluate"])
 @pytest.mark.parametrize(
     ("text", "flags", "message"),
@@ -265,6 +268,7 @@ def test_an_export_does_not_replace_the_source(cli):
     assert Path("new.csv").read_text() == "tid,item\n1,a\n1,b\n"
 
 
+@pytest.mark.slow
 def test_compare_lists_the_new_the_fading_and_the_significant():
     run = sqlminer.mine(SHOP, db=":memory:", by="store", min_support="2%")
     every = by_rule(run.compare("city", "suburb"), "change", "p", "count_a")

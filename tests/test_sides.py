@@ -35,6 +35,7 @@ def check(run, counts, flags, confidence):
     assert itemsets_of(run.itemsets()) == oracle.wanted(counts, flags)
 
 
+@pytest.mark.slow
 @pytest.mark.sampled
 @pytest.mark.parametrize("plan", PLANS, ids=str)
 @settings(max_examples=2)
@@ -47,6 +48,7 @@ def test_a_constrained_run_is_the_filtered_one_on_each_counting_path(plan, seed,
         check(run, oracle.frequent(baskets, size // 60), flags, 0.1)
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6), some_flags, st.sampled_from([0.1, 0.4]), st.sampled_from([None, None, 2, 3]))
 def test_asking_and_mining_give_the_same_rules(seed, flags, confidence, max_length):
     baskets = named_baskets(seed, 60)
