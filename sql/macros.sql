@@ -1,11 +1,13 @@
 {# Fragments that several templates share. Nothing here depends on the engine. #}
 
+{% macro whole(number) %}{{ number if number < 2 ** 63 else engine.wide("'%d'" % number) }}{% endmacro %}
+
 {# `a / b >= threshold`, in integers. A threshold with many digits needs more than 64 bits. #}
 {% macro at_least(a, b, threshold) -%}
     {% if threshold.denominator < 2 ** 24 and threshold.numerator < 2 ** 24 -%}
         {{ a }} * {{ threshold.denominator }} >= {{ b }} * {{ threshold.numerator }}
     {%- else -%}
-        {{ engine.wide(a) }} * {{ threshold.denominator }} >= {{ engine.wide(b) }} * {{ threshold.numerator }}
+        {{ engine.wide(a) }} * {{ whole(threshold.denominator) }} >= {{ engine.wide(b) }} * {{ whole(threshold.numerator) }}
     {%- endif %}
 {%- endmacro %}
 
@@ -27,3 +29,8 @@
 
 {# The count that an itemset needs to stay in its level. Those that are `given` need only occur. #}
 {% macro min_count(tables) %}{{ 1 if 'given' in tables else 'segments.min_count' }}{% endmacro %}
+
+{# Columns of a joined relation, each under its own name. Some engines would keep the `alias` in that. #}
+{% macro columns_of(alias, names) -%}
+    {% for name in names.split(', ') %}{{ alias }}.{{ name }} AS {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}

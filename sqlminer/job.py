@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from dataclasses import replace
+from time import monotonic
 
 from attrs import evolve
 
@@ -37,6 +38,7 @@ class Job:
 
     def run(self) -> Run:
         origin, engine, schema = self.origin, self.origin.target, self.request.schema
+        started = monotonic()
         if self.request.run is not None:
             self.catalogue.check_name(self.request.run)
         with engine.mining(schema), workspace(engine, schema) as work:
@@ -52,7 +54,7 @@ class Job:
                     intake.notes += restrict_readers(engine, intake.files.paths, unknown_readers)
                 record, queries = self._record(intake, miner)
                 kept_rules = self._kept_rules(queries)
-                replaced = publisher(self.catalogue).publish(record, queries)
+                replaced = publisher(self.catalogue).publish(record, queries, monotonic() - started)
             if replaced and self.refreshes:
                 replaced = replaced._replace(refreshed=True, kept_rules=kept_rules)
             return Run(self.catalogue, record, replaced)
@@ -72,6 +74,7 @@ class Job:
 
     def _mine(self, work: Workspace, intake: Intake, sides: SideTables) -> Miner:
         source = sides.prepare(intake.source, intake.found.label)
+        work.engine.release_sources()
         task, plan = (
             Task(source, sides.settings, self.settings.exclude, self.settings.sides),
             self.request.plan or Plan(),

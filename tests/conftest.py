@@ -4,16 +4,16 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from collections import Counter
 from pathlib import Path
 
 import duckdb
 import pytest
 from hypothesis import HealthCheck, settings
-from servers import Warehouse, free_port, postgres_programs, postgres_server, spark_session
+from servers import Warehouse, conda_program, free_port, postgres_programs, postgres_server, spark_session, trino_server
 
 from sqlminer.cli import main
+from sqlminer.engines import connect
 
 ROOT = Path(__file__).parent.parent
 SHOP = ROOT / "fixtures" / "shop.csv"
@@ -96,14 +96,6 @@ def process():
     return run
 
 
-def wait_for(condition):
-    for _ in range(1200):
-        if found := condition():
-            return found
-        time.sleep(0.05)
-    raise AssertionError("It never happened.")
-
-
 @pytest.fixture(scope="session")
 def postgres_url():
     pytest.importorskip("psycopg", reason="needs the postgres extra")
@@ -163,12 +155,43 @@ def spark(spark_session_with_connect):
     return Warehouse(spark_session_with_connect)
 
 
-@pytest.fixture(params=["duck", "postgres", "spark"])
+@pytest.fixture(scope="session")
+def clickhouse_client():
+    pytest.importorskip("chdb", reason="needs clickhouse-connect[chdb]")
+    import clickhouse_connect
+
+    with clickhouse_connect.get_client(interface="chdb") as client:
+        yield client
+
+
+@pytest.fixture
+def clickhouse(clickhouse_client):
+    return Warehouse(clickhouse_client)
+
+
+@pytest.fixture(scope="session")
+def trino_url():
+    pytest.importorskip("trino", reason="needs the trino extra")
+    if os.environ.get("TRINO_DEV"):
+        yield Path("/tmp/trino.url").read_text()
+        return
+    if not conda_program("opt/trino-server"):
+        pytest.skip("needs conda-forge's trino-server in the folder that SQLMINER_TEST_SERVERS names")
+    with trino_server() as url:
+        yield url
+
+
+@pytest.fixture
+def trino(trino_url):
+    return Warehouse(connect(trino_url).connection)
+
+
+@pytest.fixture(params=["duck", "postgres", "spark", "clickhouse", "trino"])
 def every_engine(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=["duck", "postgres"])
+@pytest.fixture(params=["duck", "postgres", "clickhouse"])
 def quick_engine(request):
     """Spark takes seconds for each run, so it gets only the tests that use `every_engine`."""
     return request.getfixturevalue(request.param)

@@ -1,24 +1,78 @@
-"""Throw-away PostgreSQL and Spark, on loopback, and one way to put rows into any engine."""
+"""Throw-away servers, on loopback, and one way to put rows into any engine."""
 
 import os
 import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 from sqlminer.engines import connect
+from sqlminer.store.publishing import LOG
 
 PASSWORD = "s3cret-pw"
-_numbers = count(1)
+_numbers = count(os.getpid() * 10_000)
 
 
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def wait_for(condition):
+    for _ in range(2400):
+        if found := condition():
+            return found
+        time.sleep(0.05)
+    raise AssertionError("It never happened.")
+
+
+@contextmanager
+def running(command, folder, is_ready, **options):
+    """Yields the server's process, once it answers."""
+    log = Path(folder, "server.log")
+    with log.open("w") as out, subprocess.Popen(command, cwd=folder, stdout=out, stderr=out, **options) as server:
+        try:
+            wait_for(lambda: server.poll() is not None or is_ready(log.read_text()))
+            assert server.poll() is None, log.read_text()[-3000:]
+            yield server
+        finally:
+            server.kill()
+
+
+def conda_program(path):
+    """A file under the folder that SQLMINER_TEST_SERVERS names, where conda-forge's packages were installed."""
+    found = Path(os.environ.get("SQLMINER_TEST_SERVERS", ""), path)
+    return found.resolve() if "SQLMINER_TEST_SERVERS" in os.environ and found.exists() else None
+
+
+@contextmanager
+def trino_server(heap="3g"):
+    """Yields its URL. Its one catalog keeps tables in memory."""
+    home, port = conda_program("opt/trino-server"), free_port()
+    with tempfile.TemporaryDirectory(prefix="sqlminer-trino-") as folder:
+        for name in ("plugin", "etc/catalog"):
+            Path(folder, name).mkdir(parents=True)
+        Path(folder, "plugin/memory").symlink_to(home / "plugin/memory")
+        Path(folder, "etc/catalog/memory.properties").write_text("connector.name=memory\nmemory.max-data-per-node=4GB")
+        settings = {
+            "node.environment": "test",
+            "node.bind-ip": "127.0.0.1",
+            "node.internal-address": "127.0.0.1",
+            "http-server.http.port": port,
+            "http-server.log.enabled": "false",
+            "discovery.uri": f"http://127.0.0.1:{port}",
+            "plugin.dir": "plugin",
+        }
+        Path(folder, "config").write_text("\n".join(f"{name}={value}" for name, value in settings.items()))
+        java = [conda_program("bin/java"), f"-Xmx{heap}", "-Djdk.attach.allowAttachSelf=true", "-Dconfig=config"]
+        command = [*java, "-cp", f"{home}/lib/*", "io.trino.server.TrinoServer"]
+        with running(command, folder, lambda log: "SERVER STARTED" in log):
+            yield f"trino://analyst@127.0.0.1:{port}/memory/default"
 
 
 def postgres_programs():
@@ -94,6 +148,7 @@ class Warehouse:
     def __init__(self, connection):
         self.connection = connection
         self.engine = connect(connection)
+        self.random = "randCanonical()" if self.engine.dialect.name == "clickhouse" else "random()"
         self.schema = f"runs_{next(_numbers)}"
 
     def load(self, rows, columns=("tid", "item"), name=None):
@@ -101,6 +156,19 @@ class Warehouse:
         query = self.engine.render("names/literal_table", columns=columns, rows=rows)
         self.engine.run(f"CREATE TABLE {self.engine.dialect.identifier(name)} AS {query}")
         return name
+
+    def run(self, *statements):
+        """Statements that may read the schema, which is made first."""
+        self.engine.create_schema(self.schema)
+        self.engine.run(*statements)
+
+    def change(self, table, assignments=None, where="TRUE"):
+        """Update the rows, or with no `assignments` delete them."""
+        if self.engine.dialect.name == "clickhouse":
+            change = f"UPDATE {assignments}" if assignments else "DELETE"
+            self.engine.run(f"ALTER TABLE {table} {change} WHERE {where} SETTINGS mutations_sync = 2")
+        else:
+            self.engine.run((f"UPDATE {table} SET {assignments}" if assignments else f"DELETE FROM {table}") + f" WHERE {where}")
 
     def load_baskets(self, baskets):
         return self.load(lines(baskets))
@@ -115,7 +183,7 @@ class Warehouse:
         return self.engine.rows(f"SELECT {columns} FROM {'.'.join(names)}")
 
     def relations(self):
-        return {relation.name for relation in self.engine.relations(self.schema)}
+        return {relation.name for relation in self.engine.relations(self.schema)} - {LOG}
 
 
 def lines(baskets):

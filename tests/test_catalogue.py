@@ -64,7 +64,7 @@ def test_a_run_is_replaced_only_by_its_own_source_or_by_name(quick_engine):
 
 def test_other_peoples_relations_are_never_replaced(quick_engine):
     table, schema = quick_engine.load_baskets(TEXTBOOK), quick_engine.schema
-    quick_engine.engine.run(f"CREATE SCHEMA {schema}", f"CREATE VIEW {schema}.{table}_rules AS SELECT 42 AS answer")
+    quick_engine.run(f"CREATE VIEW {schema}.{table}_rules AS SELECT 42 AS answer")
     with pytest.raises(SqlminerError, match="not sqlminer's"):
         quick_engine.mine(table, min_count=2, run=table)
     run = quick_engine.mine(table, min_count=2)

@@ -13,6 +13,8 @@ from oracle import itemsets_of, random_baskets, rules_of
 
 from sqlminer import EngineError, Plan
 from sqlminer.engines.dialects import DIALECTS, TEMPLATES, Dialect
+from sqlminer.store.catalogue import Catalogue
+from sqlminer.store.publishing import publisher
 
 
 def parsed(path):
@@ -46,6 +48,30 @@ CASES = {
         """SELECT {{ is_blank("' '") }}, {{ is_blank(text('NULL')) }}, {{ is_blank(0) }},
         {{ same(text('NULL'), text('NULL')) }}, {{ same(1, 2) }}""",
         [(True, True, False, True, False)],
+    ),
+    "moments": (
+        """SELECT {{ moment("'2027-01-01T12:00:00+02:00'") }} = {{ moment("'2027-01-01 10:00:00Z'") }},
+        {{ moment("'2027-01-01'") }} = {{ moment("'2027-01-02'") }}""",
+        [(True, False)],
+    ),
+    "numbers and text": (
+        """SELECT {{ without_nan(real("'NaN'")) }}, {{ without_nan(real(2)) }}, {{ equals_text(7, "'7'") }},
+        {{ plain_decimal("'100'") }}, {{ plain_decimal("'07.50'") }}, {{ spelling(real("'1.5'")) }},
+        {{ lower("'A'") }}, {{ character(13) }}, {{ current_schema() }} <> ''""",
+        [(None, 2.0, True, "100", "7.5", "1.5", "a", "\r", True)],
+    ),
+    "arrays or none": (
+        """SELECT {{ array_if('1 = 1', array([5])) }}, {{ array_if('1 = 2', array([5])) }},
+        replace({{ array_text(array([5, 6])) }}, ' ', '') LIKE '%5,6%'""",
+        [([5], None, True)],
+    ),
+    "settings": ("""{{ standalone('SELECT * FROM ' ~ as_written('(SELECT 1 AS one) AS source')) }}""", [(1,)]),
+    "exists": (
+        f"WITH known AS {{{{ shared() }}}}(SELECT k, nullif(n, 10) AS n FROM {ROWS}) "
+        """SELECT k, n FROM known AS own
+        WHERE NOT {{ exists('known AS other', {'other.k': 'own.k'}, 'other.k < 2', {'other.n': 'own.n'}) }}
+            AND NOT {{ exists('known AS other', {'other.n': 'own.k'}) }}""",
+        [(2, 30)],
     ),
     "order": (f"SELECT word FROM {ROWS} ORDER BY {{{{ byte_order('word') }}}} LIMIT 2", [("B",), ("a",)]),
     "equality": (
@@ -170,7 +196,11 @@ def test_cell_named(every_engine):
     macros, query = every_engine.engine.dialect.macros, f"SELECT * FROM {ROWS} WHERE k = 2"
     cells = f"{macros.cell_named(query, '^WO')} AS a, {macros.cell_named(query, 'none')} AS b"
     source = f"SELECT *, {macros.text('NULL')} AS sqlminer_null FROM ({query}) AS lines"
-    assert every_engine.engine.rows(f"SELECT {cells} FROM ({source}) AS source") == [("é", None)]
+    if every_engine.engine.dialect.name == "trino":
+        with pytest.raises(EngineError, match="--keep-returns"):
+            every_engine.engine.rows(f"SELECT {cells} FROM ({source}) AS source")
+    else:
+        assert every_engine.engine.rows(f"SELECT {cells} FROM ({source}) AS source") == [("é", None)]
 
 
 def test_working_tables_and_marked_relations(every_engine):
@@ -183,31 +213,42 @@ def test_working_tables_and_marked_relations(every_engine):
         engine.run(macros.create("VIEW", view, f"SELECT n * {number} AS n FROM {table}", "'b'", replace=True))
     engine.run(macros.mark("VIEW", view, "'b'"), macros.drop_work(work))
     assert engine.rows(f"SELECT * FROM {view}") == [(14,)]
-    engine.run(macros.replace_rows(table, "SELECT 5"))
-    assert engine.rows(f"SELECT * FROM {table}") == [(5,)]
+    engine.run(macros.replace_view(view, "SELECT 'x' AS other", "'b'"), macros.mark("VIEW", view, "'b'"))
+    assert engine.rows(f"SELECT other FROM {view}") == [("x",)]
+    engine.run(macros.allow_deletes(table), refill := macros.replace_rows(table, "SELECT 5"))
+    engine.run(macros.rename(table, schema, "moved"))
+    table = f"{schema}.moved"
+    assert engine.rows(f"SELECT * FROM {table}") == [(5 if refill else 7,)]
     assert len(engine.rows(macros.relations(schema))) >= 2
-    assert sorted(each[1:] for each in engine.relations(schema)) == [("kept", "TABLE", "a"), ("shown", "VIEW", "b")]
+    assert sorted(each[1:4] for each in engine.relations(schema)) == [("moved", "TABLE", "a"), ("shown", "VIEW", "b")]
     engine.run(macros.drop("VIEW", view), macros.drop("VIEW", view), macros.drop("TABLE", table))
     assert engine.relations(schema) == []
 
 
 def test_the_catalogues_rows(every_engine):
-    engine, macros = every_engine.engine, every_engine.engine.dialect.macros
-    runs, mark = f"{every_engine.schema}.runs", "'a'"
-    engine.run(macros.create_schema(every_engine.schema))
-    engine.run(f"CREATE TABLE {runs} (n INTEGER, run {macros.text_type()}) {macros.catalogue_options(mark)}")
-    engine.run(*(macros.record_run(runs, f"SELECT {n} AS n, 'run{n}' AS run") for n in (1, 2)))
-    engine.run(macros.forget_run(runs, "'run1'"), macros.refresh(runs))
-    assert engine.rows(f"SELECT n, run FROM {runs}") == [(2, "run2")]
+    catalogue = Catalogue(every_engine.engine, every_engine.schema)
+    publishing, macros = publisher(catalogue), every_engine.engine.dialect.macros
+    publishing.create_catalogue()
+    for name, number in (("one", 1), ("two", 2)):
+        row = f"'{name}' AS run, {number} AS transactions, 0 AS items, 0 AS min_count, 0 AS itemsets, 0 AS rules"
+        row += f", '' AS source, '' AS settings, CAST({macros.utc_now()} AS {macros.timestamp_type()}) AS time"
+        publishing._record(name, f"SELECT {row}, 2 AS format_version, 'x' AS store, '' AS details")
+    publishing._forget("one")
+    assert [(row["run"], row["transactions"]) for row in catalogue.rows()] == [("two", 2)]
 
 
-# Only a script has these, and test_script.py runs one in each engine's own client.
-IN_SCRIPTS = {"begin", "commit", "drop_own_views", "script_start"}
+# Each stands only inside a statement of the catalogue, as above.
+IN_CATALOGUE = {"catalogue_options", "primary_key", "record_run", "forget_run"}
+# These do something only where tables have locks and owners. test_postgres_guest.py has them.
+FOR_OTHERS_SAKE = {"take_turn", "wait_for_readers", "share_catalogue", "copy_grants", "sweep", "release"}
+# Only a script has these, and test_script.py runs one on each engine.
+IN_SCRIPTS = {"begin", "commit", "check_own", "drop_own_views", "script_start"}
 
 
 def test_every_macro_of_the_contract_is_tried():
     here = (ROOT / "tests" / "test_contract.py").read_text()
-    assert {name for name in CONTRACT if not re.search(rf"\b{name}\(", here)} == IN_SCRIPTS
+    untried = {name for name in CONTRACT if not re.search(rf"\b{name}\(", here)}
+    assert untried == IN_CATALOGUE | FOR_OTHERS_SAKE | IN_SCRIPTS
 
 
 @pytest.mark.parametrize("engine", DIALECTS)

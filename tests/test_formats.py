@@ -14,6 +14,7 @@ from stored_runs import COMMON, FROM_FILES, RUNS, answers, psql
 import sqlminer
 from sqlminer import SqlminerError
 from sqlminer.model.settings import Settings
+from sqlminer.store.publishing import LOG
 from sqlminer.store.stored_format import KEYS
 
 FORMATS = sorted(Path(__file__).with_name("formats").iterdir())
@@ -106,7 +107,7 @@ def test_mining_an_old_runs_source_again_replaces_it(file):
 def test_what_a_later_sqlminer_stored_is_refused_and_left_alone(quick_engine, change):
     table, schema = quick_engine.load_baskets(TEXTBOOK), quick_engine.schema
     quick_engine.mine(table, min_count=2)
-    quick_engine.engine.run(f"UPDATE {schema}.runs SET {change}")
+    quick_engine.change(f"{schema}.{'runs' if quick_engine.engine.dialect.deletes_rows else LOG}", change)
     for call in (
         lambda: sqlminer.open(quick_engine.connection, schema=schema),
         lambda: quick_engine.mine(table, min_count=2, run=table),

@@ -9,9 +9,9 @@ from threading import Barrier
 
 import oracle
 import pytest
-from conftest import SQLMINER, wait_for
+from conftest import SQLMINER
 from oracle import TEXTBOOK, itemsets_of
-from servers import PASSWORD, Warehouse, free_port
+from servers import PASSWORD, Warehouse, free_port, wait_for
 
 import sqlminer
 from sqlminer import SqlminerError

@@ -196,7 +196,7 @@ def test_a_changed_source_is_not_mixed_with_old_counts(quick_engine):
     table = quick_engine.load_baskets(TEXTBOOK)
     run = quick_engine.mine(table, min_count=2)
     # Every item keeps its count, and n stays.
-    quick_engine.engine.run(f"UPDATE {table} SET tid = 2 WHERE tid = 1 AND item = 4")
+    quick_engine.change(table, "tid = 2", "tid = 1 AND item = 4")
     for question in (lambda: run.why(3, 4), lambda: run.baskets(4), lambda: run.rules(value="1")):
         with pytest.raises(SqlminerError, match="has changed"):
             question()

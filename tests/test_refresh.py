@@ -20,7 +20,8 @@ def test_in_place_it_keeps_views_and_says_what_changed(quick_engine):
     depth, before = len(old.levels()), rules_of(old.rules())
     for view in ("rules", f"level_{depth}"):
         engine.run(f"CREATE VIEW {table}_{view}_of_ours AS SELECT * FROM {schema}.{table}_{view}")
-    engine.run(f"DELETE FROM {table}", f"INSERT INTO {table} SELECT * FROM {quick_engine.load_baskets(NEW)}")
+    quick_engine.change(table)
+    engine.run(f"INSERT INTO {table} SELECT * FROM {quick_engine.load_baskets(NEW)}")
 
     run = sqlminer.refresh(quick_engine.connection, table, schema=schema)
     now = oracle.rules(frequent(NEW, 3), 0.6)

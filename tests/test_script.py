@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sysconfig
+from contextlib import closing
 from pathlib import Path
 
 import duckdb
@@ -38,6 +39,11 @@ def execute(quick_engine, request):
             ]
             return subprocess.run(client, capture_output=True, text=True).stderr
         try:
+            if name == "clickhouse":
+                # A session of its own, which has none of the adapter's settings.
+                with closing(pytest.importorskip("chdb").connect(":memory:")) as session:
+                    session.query(Path("mine.sql").read_text())
+                return ""
             with quick_engine.connection.cursor() as cursor:
                 cursor.execute(Path("mine.sql").read_text()).fetchall()
         except Exception as error:
@@ -65,8 +71,8 @@ def test_a_script_leaves_the_same_run_and_can_be_run_again(quick_engine, execute
 
 def test_a_script_replaces_no_one_elses_view(quick_engine, execute):
     table, schema = quick_engine.load_baskets(BASKETS), quick_engine.schema
-    quick_engine.engine.run(f"CREATE SCHEMA {schema}", f"CREATE VIEW {schema}.{table}_rules AS SELECT 42 AS answer")
-    assert "not sqlminer's to replace" in execute(table=table, min_count=6, max_length=2)
+    quick_engine.run(f"CREATE VIEW {schema}.{table}_rules AS SELECT 42 AS answer")
+    assert "not made by sqlminer" in execute(table=table, min_count=6, max_length=2)
     assert quick_engine.relations() == {f"{table}_rules"}
 
 

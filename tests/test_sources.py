@@ -32,14 +32,14 @@ SALES = [(1, "tea", 2), (1, "jam", 1), (2, "tea", 1), (2, "jam", 0), (3, "tea", 
 @pytest.mark.parametrize("db", [None, ":memory:"])
 def test_a_random_condition_is_drawn_once(quick_engine, db):
     table = quick_engine.load_baskets([["a", "b"]] * 400)
-    where = f"tid IN (SELECT tid FROM (SELECT DISTINCT tid FROM {table}) AS tids WHERE random() < 0.5)"
+    where = f"tid IN (SELECT tid FROM (SELECT DISTINCT tid FROM {table}) AS tids WHERE {quick_engine.random} < 0.5)"
     run = quick_engine.mine(table, where=where, min_count=1, db=db)
     assert [row.support for row in run.itemsets()] == [1, 1, 1]
 
 
 def test_ranges_are_cut_from_the_rows_that_are_mined(every_engine):
     table = every_engine.load([(number, "x") for number in range(300)], ("age", "plan"))
-    run = every_engine.mine(table, layout="table", bins=400, where="random() < 0.5", min_count=1, max_length=1)
+    run = every_engine.mine(table, layout="table", bins=400, where=f"{every_engine.random} < 0.5", min_count=1, max_length=1)
     assert sorted(row.count for row in run.itemsets()) == [1] * run.transactions + [run.transactions]
 
 

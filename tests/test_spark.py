@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from conftest import SQLMINER, wait_for
+from conftest import SQLMINER
 from oracle import TEXTBOOK
-from servers import free_port
+from servers import free_port, wait_for
 
 from sqlminer.store.publishing import InStages
 

@@ -2,6 +2,4 @@
 SELECT id FROM (
 {{ side.run.render('query/rule_parts', selection=side.selection) }}
 ) AS parts
-WHERE NOT EXISTS (SELECT 1 FROM (
-{{ twins }}
-) AS twins WHERE id_{{ side.name }} = parts.id)
+WHERE NOT {{ engine.exists('(\n%s\n) AS twins' % twins, {'id_' ~ side.name: 'parts.id'}) }}

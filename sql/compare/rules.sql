@@ -15,7 +15,7 @@ rules_{{ s }} AS {{ engine.shared() }}(
 ),
 sets_{{ s }} AS {{ engine.shared() }}(
     SELECT
-        own.id, twin, own.count AS count_{{ s }}, nullif(other_count, -1) AS count_{{ o }}, 'frequent' AS status_{{ s }},
+        own.id AS id, twin, own.count AS count_{{ s }}, nullif(other_count, -1) AS count_{{ o }}, 'frequent' AS status_{{ s }},
         CASE WHEN twin > 0 THEN 'frequent' WHEN occurs = 1 THEN 'not frequent' ELSE 'never' END AS status_{{ o }}
     FROM (
 {{ sets[s] }}
@@ -27,9 +27,9 @@ sets_{{ s }} AS {{ engine.shared() }}(
 either AS (
 {% for s, o, sign in (('a', 'b', ''), ('b', 'a', '-')) %}
     SELECT
-        {{ sign }}rules.lhs_id AS lhs_id, {{ sign }}rules.rhs_id AS rhs_id, itemset.status_a, itemset.status_b,
+        {{ sign }}rules.lhs_id AS lhs_id, {{ sign }}rules.rhs_id AS rhs_id, itemset.status_a AS status_a, itemset.status_b AS status_b,
     {% for each in 'ab' %}
-        itemset.count_{{ each }}, lhs.count_{{ each }} AS lhs_count_{{ each }}, rhs.count_{{ each }} AS rhs_count_{{ each }},
+        itemset.count_{{ each }} AS count_{{ each }}, lhs.count_{{ each }} AS lhs_count_{{ each }}, rhs.count_{{ each }} AS rhs_count_{{ each }},
     {% endfor %}
         {{ "CASE WHEN twin.lhs_id IS NULL THEN 'fading' ELSE 'kept' END" if loop.first else "'new'" }} AS change
     FROM {{ engine.streamed('rules_' ~ s) }} AS rules

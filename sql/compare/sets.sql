@@ -5,7 +5,7 @@
 WITH
 {{ shared_items(pair) }}
 SELECT
-    counted.id, coalesce(twin.id, 0) AS twin, CASE WHEN occurs THEN 1 ELSE 0 END AS occurs,
+    counted.id AS id, coalesce(twin.id, 0) AS twin, CASE WHEN occurs THEN 1 ELSE 0 END AS occurs,
     coalesce(twin.count, {{ 'recounted.count, 0' if recounted else 'CASE WHEN occurs THEN -1 ELSE 0 END' }}) AS other_count
 FROM (
     SELECT id, bool_and(in_{{ other.name }}) AS occurs

@@ -72,6 +72,6 @@ shared_items AS {{ engine.shared() }}(
     WHERE place = 1
 ),
 {% for s in 'ab' %}
-coded_{{ s }} AS (SELECT code, shared_items.* FROM items_{{ s }} JOIN shared_items ON shared_items.key = items_{{ s }}.key){{ ',' if loop.first }}
+coded_{{ s }} AS (SELECT code, shared_items.* FROM shared_items JOIN items_{{ s }} ON shared_items.key = items_{{ s }}.key){{ ',' if loop.first }}
 {% endfor %}
 {% endmacro %}

@@ -36,10 +36,10 @@
 
 {# The name of a working table, in a `schema` that the run may write to. #}
 {% macro work_table(schema, name) %}{% endmacro %}
-{# A statement that makes a working table. #}
-{% macro create_work(table, query) %}{% endmacro %}
+{# A statement that makes a working table. If a dead process could leave it behind, any `mark` is its comment. #}
+{% macro create_work(table, query, mark=none) %}{% endmacro %}
 {# A statement that lists the tables and views of a schema's name, or of all. The adapter reads its rows.
-   The standard drop_own_views needs the columns name and comment. #}
+   The standard check_own needs the columns name and comment. #}
 {% macro relations(schema) %}{% endmacro %}
 {# A comment that says how to run a script. #}
 {% macro script_start() %}{% endmacro %}

@@ -5,7 +5,7 @@ SELECT
     {% if column.name in mined and column.padded %}
     rtrim({{ cell }}) AS {{ cell }}{{ ',' if not loop.last }}
     {% elif column.name in mined and column.may_be_nan %}
-    nullif({{ cell }}, 'NaN') AS {{ cell }}{{ ',' if not loop.last }}
+    {{ engine.without_nan(cell) }} AS {{ cell }}{{ ',' if not loop.last }}
     {% else %}
     {{ cell }}{{ ',' if not loop.last }}
     {% endif %}

@@ -6,7 +6,7 @@
 {% if columns[0].kind == 'list' %}
 {{ list }}
 {%- elif separator %}
-{% set text = "replace(%s, chr(13), '')" % engine.text(list) if separator == '\n' else engine.text(list) %}
+{% set text = "replace(%s, %s, '')" % (engine.text(list), engine.character(13)) if separator == '\n' else engine.text(list) %}
 {{ engine.mapped(engine.split(text, separator), "nullif(trim(cell), '')") }}
 {%- else %}
 {% set inside %}regexp_replace(regexp_replace({{ engine.text(list) }}, {{ opening | literal }}, ''), {{ closing | literal }}, ''){% endset %}

@@ -2,7 +2,7 @@
 {% if folded %}
 SELECT
 {% for column in columns %}
-    {{ 'lower(%s) AS ' % engine.text(column.name | name) if column.name == folded }}{{ column.name | name }}{{ ',' if not loop.last }}
+    {{ engine.lower(engine.text(column.name | name)) ~ ' AS ' if column.name == folded }}{{ column.name | name }}{{ ',' if not loop.last }}
 {% endfor %}
 {% else %}
 SELECT *

@@ -12,8 +12,8 @@
 {% set present %}
 CASE
             WHEN cell IS NULL OR cell = '0' THEN NULL
-            WHEN cell = '1' OR lower(trim(cell)) IN ({{ yes | map('literal') | join(', ') }}) THEN 'yes'
-            WHEN lower(trim(cell)) IN ({{ no | map('literal') | join(', ') }}) THEN NULL
+            WHEN cell = '1' OR {{ engine.lower('trim(cell)') }} IN ({{ yes | map('literal') | join(', ') }}) THEN 'yes'
+            WHEN {{ engine.lower('trim(cell)') }} IN ({{ no | map('literal') | join(', ') }}) THEN NULL
             WHEN {{ engine.matches('trim(cell)', number) }}
                 THEN CASE WHEN {{ engine.real("replace(cell, ',', '.')") }} > 0 THEN 'yes' END
             ELSE {{ engine.fail("'The one-hot cell \"' || cell || '\" is neither yes, no nor a quantity. Correct it, or leave its column out with --skip-column.'") }}

@@ -17,8 +17,8 @@ FROM (SELECT *, {{ engine.text('NULL') }} AS sqlminer_null FROM (
 ) AS lines) AS source
 {% endif %}
 ) AS source
-WHERE (
+WHERE {{ 'NOT ' if not returns }}coalesce(
 {%- if not quantity %}{{ engine.matches('coalesce(%s, NULL)' % listed('sqlminer_quantity', patterns | length), not_above_zero) }}
 {%- elif quantity.kind == 'text' %}{{ engine.matches(engine.spelling(quantity.name | name), not_above_zero) }}
 {%- else %}{{ quantity.name | name }} <= 0{% endif -%}
-) IS {{ 'TRUE' if returns else 'NOT TRUE' }}
+, FALSE)

@@ -11,5 +11,5 @@ WITH sqlminer_baskets AS (
 )
 SELECT {{ keys | map('name') | join(', ') }}, item
 FROM {{ engine.unnest_or_null(
-    'sqlminer_baskets', engine.mapped('sqlminer_items', 'lower(%s)' % engine.text('cell')) if fold else 'sqlminer_items', 'item'
+    'sqlminer_baskets', engine.mapped('sqlminer_items', engine.lower(engine.text('cell'))) if fold else 'sqlminer_items', 'item'
 ) }} AS lines

@@ -5,13 +5,13 @@
 {% from 'macros.sql' import values as literal_rows %}
 {% set numeric = columns | selectattr('kind', 'in', ['integer', 'number']) | list %}
 {% set key_names = keys | map('name') | join(', ') %}
-{% macro cased(item) %}{{ 'lower(%s)' % item if fold else item }}{% endmacro %}
+{% macro cased(item) %}{{ engine.lower(item) if fold else item }}{% endmacro %}
 {% macro bare(text) %}regexp_replace({{ text }}, '[.]0$', ''){% endmacro %}
 {% set cells, names, values, texts = [], [], [], [] %}
 {% for column in columns %}
 {% set cell = 'cell_%d' % loop.index %}
 {% if column in numeric %}
-{% set _ = names.append(column.name | literal), values.append(engine.real(cell)), texts.append(engine.text(cell)) %}
+{% set _ = names.append(column.name | literal), values.append(engine.real(cell)), texts.append(engine.spelling(cell)) %}
 {% else %}
 {% set _ = cells.append("\n        %s || nullif(trim(%s), '')" % ((column.name ~ '=') | literal, engine.text(cell))) %}
 {% endif %}
@@ -36,7 +36,7 @@ numbers AS (
 counted AS (
     SELECT sqlminer_name AS name, sqlminer_value AS value, min(sqlminer_text) AS text, count(*) AS n
     FROM numbers
-    WHERE sqlminer_value <> {{ engine.real("'NaN'") }}
+    WHERE {{ engine.without_nan('sqlminer_value') }} IS NOT NULL
     GROUP BY sqlminer_name, sqlminer_value
 ),
 {% if ranges %}
@@ -44,7 +44,7 @@ ranges AS (
     SELECT counted.name, value, coalesce(item, counted.name || '=' || {{ bare('text') }}) AS item
     FROM counted
     LEFT JOIN {{ literal_rows('known', ['name', 'low', 'high', 'item'], ranges) }}
-        ON lower(known.name) = lower(counted.name)
+        ON {{ engine.lower('known.name') }} = {{ engine.lower('counted.name') }}
         AND (value = {{ engine.real('low') }} OR (value > {{ engine.real('low') }} AND value < {{ engine.real('high') }}))
 )
 {% else %}
@@ -52,7 +52,7 @@ binned AS (
     SELECT
         *,
         CASE
-            WHEN count(*) OVER (PARTITION BY name) <= {{ bins }} THEN row_number() OVER (PARTITION BY name ORDER BY value)
+            WHEN count(*) OVER (PARTITION BY name) <= {{ bins }} THEN {{ engine.real('row_number() OVER (PARTITION BY name ORDER BY value)') }}
             ELSE floor((sum(n) OVER (PARTITION BY name ORDER BY value) - n / 2.0) * {{ bins }} / sum(n) OVER (PARTITION BY name))
         END AS bin
     FROM counted

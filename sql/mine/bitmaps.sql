@@ -16,8 +16,8 @@
 SELECT *
 FROM (
     SELECT
-        itemsets.id,
-        a.chunk,
+        itemsets.id AS id,
+        a.chunk AS chunk,
     {% for w in range(words) %}
         {{ engine.bit_and('a.w%d' % w, 'b.w%d' % w) }} AS w{{ w }}{{ ',' if not loop.last }}
     {% endfor %}

@@ -2,7 +2,7 @@
    Counting inference: if a subset has an item that adds nothing (it is no generator), then the same
    item adds nothing to the candidate, whose count is therefore the lowest of its subsets'.
    If that is so of every candidate, all are `inferred` to be frequent, and this writes level_k itself. #}
-{% from 'macros.sql' import listed %}
+{% from 'macros.sql' import columns_of, listed %}
 {% set previous = tables['level_' ~ (k - 1)] %}
 {% set last = k - 1 %}
 {% set others = range(1, last) %}
@@ -16,8 +16,8 @@ WITH joined AS (
 )
 SELECT
     (SELECT {{ 'max(id) FROM ' ~ previous if k > 2 else 'max(code) FROM ' ~ tables.codes }}) + joined.place AS id,
-    joined.segment_id,
-    {{ listed('joined.item', k) }},
+    joined.segment_id AS segment_id,
+    {{ columns_of('joined', listed('item', k)) }},
 {% for j in others %}
     subset_{{ j }}.id AS without_{{ j }},
 {% endfor %}
@@ -41,7 +41,5 @@ LEFT JOIN {{ previous }} AS subset_{{ j }} ON {% block same_subset scoped -%}
 WHERE NOT ({% for j in others %}subset_{{ j }}.id IS NULL{{ ' OR ' if not loop.last }}{% endfor %})
 {% elif source.has_categories %}
 -- Prune: no item is paired with its own category.
-WHERE NOT EXISTS (
-    SELECT 1 FROM {{ tables.ancestor_pairs }} AS related WHERE related.left_id = joined.id AND related.right_id = joined.right_id
-)
+WHERE NOT {{ engine.exists(tables.ancestor_pairs ~ ' AS related', {'related.left_id': 'joined.id', 'related.right_id': 'joined.right_id'}) }}
 {% endif %}

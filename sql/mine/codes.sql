@@ -7,12 +7,12 @@ SELECT
     CAST(row_number() OVER (
         ORDER BY items.segment_id ASC, {{ 'matches.number DESC NULLS FIRST, ' if lone_target }}{{ 'items.row_count ASC, ' if order == 'frequency' }}{{ engine.byte_order('items.item') }} ASC
     ) AS INTEGER) AS code,
-    items.segment_id,
+    items.segment_id AS segment_id,
 {% if source.by %}
     segments.segment,
 {% endif %}
-    items.row_count,
-    items.source_item
+    items.row_count AS row_count,
+    items.source_item AS source_item
 FROM {{ tables['items'] }} AS items
 JOIN {{ tables.segments }} AS segments ON segments.segment_id = items.segment_id
 {% if lone_target %}

@@ -4,7 +4,7 @@
 {% set covers = tables['covers_' ~ (k - 1)] %}
 WITH shared_bits AS (
     SELECT
-        candidates.id,
+        candidates.id AS id,
         CAST(sum(
         {% for w in range(counting.words) %}
             {{ '+ ' if w }}{{ engine.popcount(engine.bit_and('a.w%d' % w, 'b.w%d' % w)) }}

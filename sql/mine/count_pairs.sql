@@ -4,7 +4,7 @@
 {% from 'mine/pairs.sql' import frequent_pairs, least_count, occurrences %}
 {% set radix = counting.radix %}
 WITH counted AS (
-    SELECT CAST(pair AS BIGINT) AS pair, count(*) AS count
+    SELECT CAST(pair AS BIGINT) AS pair, CAST(count(*) AS BIGINT) AS count
     FROM (
         {# The remainder changes no value, but tells the engine that they are few. #}
         SELECT {{ engine.remainder('pair', radix ** 2) if counting.in_array else 'pair' }} AS pair

@@ -13,7 +13,7 @@ SELECT
 FROM (
     SELECT
         {{ 'segment, ' if source.by }}item,
-        count(*) AS row_count,
+        CAST(count(*) AS BIGINT) AS row_count,
         CAST(sum({{ engine.checksum(tids, source.checksums_as_printed) }}) AS BIGINT) AS checksum
     FROM (
 {{ rows(source) }}

@@ -4,8 +4,8 @@
 {% from 'mine/masks/places.sql' import head_items %}
 SELECT
     CAST(codes.code AS BIGINT) AS id,
-    codes.segment_id,
-    counted.count,
+    codes.segment_id AS segment_id,
+    CAST(counted.count AS BIGINT) AS count,
     counted.count < segments.n AS generator,
     codes.code AS item_1,
     CAST(-codes.segment_id AS BIGINT) AS without_1

@@ -16,5 +16,5 @@
     SELECT pairs.*, a.basket
     FROM {{ pairs }} AS pairs
     JOIN members AS a ON a.code = pairs.item_1
-    WHERE EXISTS (SELECT 1 FROM members AS b WHERE b.basket = a.basket AND b.code = pairs.item_2)
+    WHERE {{ engine.exists('members AS b', {'b.basket': 'a.basket', 'b.code': 'pairs.item_2'}) }}
 {% endmacro %}

@@ -27,14 +27,14 @@
 {% macro frequent_pairs(pairs, source, tables, after=none) -%}
 SELECT
 {% if 'given' in tables %}
-    given.id,
+    given.id AS id,
 {% else %}
-    greatest((SELECT CAST(max(code) AS BIGINT) FROM {{ tables.codes }}), {{ '(SELECT max(id) FROM %s)' % after if after else 0 }}) + {{ engine.row_id() }} AS id,
+    greatest((SELECT CAST(max(code) AS BIGINT) FROM {{ tables.codes }}), {{ '(SELECT coalesce(max(id), 0) FROM %s)' % after if after else 0 }}) + {{ engine.row_id() }} AS id,
 {% endif %}
-    a.segment_id,
-    pairs.count,
+    a.segment_id AS segment_id,
+    pairs.count AS count,
     pairs.count < least(a.count, b.count) AS generator,
-    a.item_1,
+    a.item_1 AS item_1,
     b.item_1 AS item_2,
     b.id AS without_1,
     a.id AS without_2
@@ -47,6 +47,6 @@ JOIN {{ tables.level_1 }} AS b ON b.id = pairs.item_2
 JOIN {{ tables.segments }} AS segments ON segments.segment_id = a.segment_id
 WHERE pairs.count >= {{ min_count(tables) }}
 {% if source.has_categories %}
-    AND NOT EXISTS (SELECT 1 FROM {{ tables.ancestor_pairs }} AS related WHERE related.left_id = a.id AND related.right_id = b.id)
+    AND NOT {{ engine.exists(tables.ancestor_pairs ~ ' AS related', {'related.left_id': 'a.id', 'related.right_id': 'b.id'}) }}
 {% endif %}
 {%- endmacro %}

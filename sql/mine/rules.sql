@@ -20,10 +20,10 @@ SELECT
     moves.itemset_id,
     lhs.id AS lhs_id,
     rhs.id AS rhs_id,
-    lhs.segment_id,
+    lhs.segment_id AS segment_id,
     lhs.length AS lhs_length,
     {{ r }} AS rhs_length,
-    moves.count,
+    moves.count AS count,
     lhs.count AS lhs_count,
     rhs.count AS rhs_count,
     moves.code AS last_moved

@@ -1,7 +1,7 @@
 {# Reads the source. Writes segments: a row for each value of --by, or one for all, with its number of
    transactions (n), their sizes, and the count that is frequent in it. A segment too small to mine has no min_count. #}
 {% from 'mine/source.sql' import rows %}
-{% from 'macros.sql' import listed %}
+{% from 'macros.sql' import listed, whole %}
 {% set support = settings.min_support %}
 {# In a small segment a low count makes nearly every subset frequent, so only --min-count can ask for one. #}
 {% set floor = handful if source.by and not settings.min_count else 1 %}
@@ -25,7 +25,7 @@ WITH transactions AS (
 ),
 sizes AS (
     SELECT
-        {{ segment }}count(*) FILTER (WHERE NOT lacks_tid) AS n,
+        {{ segment }}CAST(count(*) FILTER (WHERE NOT lacks_tid) AS BIGINT) AS n,
     {% if source.hashes_tids %}
         count(DISTINCT hash) FILTER (WHERE NOT lacks_tid) AS hashes,
     {% endif %}
@@ -44,7 +44,7 @@ thresholds AS (
     {% if support %}
         -- support times n, rounded up
         CAST(greatest({{ settings.min_count or 1 }}, {{ engine.quotient(
-            engine.wide('n') ~ ' * ' ~ support.numerator ~ ' + ' ~ (support.denominator - 1), support.denominator
+            engine.wide('n') ~ ' * ' ~ whole(support.numerator) ~ ' + ' ~ whole(support.denominator - 1), whole(support.denominator)
         ) }}) AS BIGINT) AS threshold
     {% else %}
         CAST({{ settings.min_count or floor }} AS BIGINT) AS threshold

@@ -23,7 +23,7 @@
 {%- endmacro %}
 
 {% macro _has_no(tables, alias, condition, where=none) -%}
-    NOT EXISTS (SELECT 1 FROM {{ _members(tables, where) }} WHERE members.id = {{ alias }}.id AND {{ condition }})
+    NOT {{ engine.exists(_members(tables, where), {'members.id': alias ~ '.id'}, condition) }}
 {%- endmacro %}
 
 {% macro has_none(tables, alias, items) -%}
@@ -85,6 +85,11 @@ LEFT JOIN {{ _matching(tables, items, 'length = %d' % r) }} AS moved_{{ loop.ind
 LEFT JOIN {{ _matching(tables, items, _overlaps('codes', items)) }} AS to_move_{{ loop.index }} ON to_move_{{ loop.index }}.id = lhs.id
 {% endif %}
 {% endfor %}
+{% for items in sides.lhs.only %}
+LEFT JOIN (
+    SELECT id, min(code) AS first_other_{{ loop.index }} FROM {{ _members(tables) }} WHERE code NOT IN {{ codes_of(tables, items) }} GROUP BY id
+) AS others_{{ loop.index }} ON others_{{ loop.index }}.id = lhs.id
+{% endfor %}
 WHERE {{ has_each(tables, 'lhs', sides.lhs.sets) }}
 {% for items in awaited %}
 {% set to_move = 'to_move_%d' % loop.index %}
@@ -92,6 +97,6 @@ WHERE {{ has_each(tables, 'lhs', sides.lhs.sets) }}
     {%- if not is_last %} OR ({{ to_move }}.last_match > moves.code AND {{ at_least('moves.count', to_move ~ '.rest_count', confidence) }}){% endif %})
 {% endfor %}
 {% for items in sides.lhs.only %}
-    AND {{ _has_no(tables, 'lhs', 'members.code < moves.code AND members.code NOT IN ' ~ codes_of(tables, items)) }}
+    AND coalesce(first_other_{{ loop.index }} >= moves.code, TRUE)
 {% endfor %}
 {%- endmacro %}

@@ -2,7 +2,7 @@
 {% macro plain_number(text) -%}
     CASE
         WHEN {{ engine.matches(text, '^[-+]?([0-9]{1,19}([.][0-9]{1,18})?|[0-9]([.][0-9]{1,17})?[eE][+]?(0?[0-9]|1[0-8]))$') }}
-            THEN trim(TRAILING '.' FROM trim(TRAILING '0' FROM {{ engine.text('CAST(%s AS DECIMAL(38, 18))' % text) }}))
+            THEN {{ engine.plain_decimal(text) }}
         ELSE {{ text }}
     END
 {%- endmacro %}
@@ -14,7 +14,7 @@
         {%- if 'time' in ignores -%}
     CASE
         WHEN {{ engine.matches(bare, '^[0-9]{4}-(0[1-9]|1[0-2])-[0-3][0-9]([ T][0-2][0-9]:[0-5][0-9]:[0-9.]+(Z|[-+][0-9:]+)?)?$') }}
-            THEN {{ engine.text('CAST(%s AS %s)' % (bare, engine.zoned_timestamp_type())) }}
+            THEN {{ engine.moment(bare) }}
         ELSE {{ bare }}
     END
         {%- else %}{{ plain_number(bare) if 'number' in ignores else bare }}{% endif -%}

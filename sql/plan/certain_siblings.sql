@@ -17,7 +17,7 @@ FROM (
         {% if source.has_categories %}
         -- A category is never combined with its own items.
         JOIN {{ tables.codes }} AS codes ON codes.code = itemsets.item_{{ k }}
-        WHERE NOT EXISTS (SELECT 1 FROM {{ tables.ancestors }} AS ancestors WHERE ancestor = codes.source_item)
+        WHERE NOT {{ engine.exists(tables.ancestors ~ ' AS ancestors', {'ancestor': 'codes.source_item'}) }}
         {% endif %}
     ) AS extensions
     WHERE missing <= spare

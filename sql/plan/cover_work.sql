@@ -15,8 +15,8 @@ SELECT
     projected_comparisons
 FROM (
     SELECT
-        sum(least(triples.count, segments.n / {{ chunk_bits }} + 1)) AS whole_comparisons,
-        sum(least(triples.count, firsts.count / {{ chunk_bits }} + 1)) AS projected_comparisons
+        sum(least(triples.count, {{ engine.quotient('segments.n', chunk_bits) }} + 1)) AS whole_comparisons,
+        sum(least(triples.count, {{ engine.quotient('firsts.count', chunk_bits) }} + 1)) AS projected_comparisons
     FROM triples
     JOIN {{ tables.level_1 }} AS firsts ON firsts.id = triples.first_id
     JOIN {{ tables.segments }} AS segments ON segments.segment_id = triples.segment_id

@@ -1,11 +1,11 @@
 {# Level k's figures, and the number of rows that joining it with itself will give, and whether any of those needs counting. #}
 SELECT
 {% if k == 1 %}
-    (SELECT count(*) FROM {{ tables['items'] }} AS items WHERE is_item) AS candidates,
+    (SELECT CAST(count(*) AS BIGINT) FROM {{ tables['items'] }} AS items WHERE is_item) AS candidates,
 {% elif k > 2 and 'candidates_%d' % k not in tables %}
     frequent AS candidates,
 {% elif k > 2 or counting.pairs == 'covers' %}
-    (SELECT count(*) FROM {{ tables['candidates_' ~ k] }} AS candidates) AS candidates,
+    (SELECT CAST(count(*) AS BIGINT) FROM {{ tables['candidates_' ~ k] }} AS candidates) AS candidates,
 {% else %}
     -- Every pair is a candidate, unless it is an item with its own category.
     (SELECT CAST(coalesce(sum({{ engine.quotient('n * (n - 1)', 2) }}), 0) AS BIGINT) FROM (SELECT count(*) AS n FROM {{ tables.level_1 }} AS items GROUP BY segment_id) AS items)

@@ -5,7 +5,7 @@ SELECT
 FROM (
     SELECT
         items.count,
-        segments.n / {{ chunk_bits }} + 1 AS chunks,
+        {{ engine.quotient('segments.n', chunk_bits) }} + 1 AS chunks,
     {% if 'given' in tables %}
         coalesce(pairs.partners, 0) AS later_items
     {% else %}

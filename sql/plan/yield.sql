@@ -4,7 +4,7 @@
 SELECT segment_id, bool_or(confident)
 FROM (
 {% for k in range(2, depth + 1) %}
-    SELECT moves.segment_id, {{ at_least('moves.count', 'lhs.count', confidence) }} AS confident
+    SELECT moves.segment_id AS segment_id, {{ at_least('moves.count', 'lhs.count', confidence) }} AS confident
     FROM {{ engine.unnest(tables['level_' ~ k], lhs_id=engine.array([listed('without', k)])) }} AS moves
     JOIN {{ tables['level_' ~ (k - 1)] }} AS lhs ON lhs.id = moves.lhs_id
     JOIN {{ tables.segments }} AS segments ON segments.segment_id = moves.segment_id

@@ -12,6 +12,6 @@ alike AS (
     FROM (
         SELECT lhs_id, rhs_id, category FROM {{ rules }} AS rules JOIN side_categories AS rhs ON rhs.id = rules.rhs_id
     ) AS sought
-    WHERE EXISTS (SELECT 1 FROM side_categories AS lhs WHERE lhs.id = sought.lhs_id AND lhs.category = sought.category)
+    WHERE {{ engine.exists('side_categories AS lhs', {'lhs.id': 'sought.lhs_id', 'lhs.category': 'sought.category'}) }}
 ),
 {% endmacro %}

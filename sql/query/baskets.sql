@@ -1,7 +1,7 @@
 {# The transactions that hold all of `wanted` (identities among the `run`'s `items`), with everything in them.
    They come from `source`, in any one `segment_id`, under the `tid_names`. #}
 {% from 'mine/source.sql' import rows %}
-{% from 'macros.sql' import listed %}
+{% from 'macros.sql' import columns_of, listed %}
 {% set key = listed('tid', source.tid | length) %}
 WITH lines AS (
     SELECT DISTINCT segments.segment_id, {{ listed('source.tid', source.tid | length) }}, source.item
@@ -28,7 +28,7 @@ SELECT
 {% endfor %}
     {{ engine.item_list('item') }} AS items{{ ', %s AS item_codes' % engine.list_by_item('source_item', 'item') if run.labelled }}
 FROM (
-    SELECT DISTINCT {{ 'segments.segment, ' if source.by }}{{ listed('source.tid', source.tid | length) }}, items.item, items.source_item
+    SELECT DISTINCT {{ 'segments.segment AS segment, ' if source.by }}{{ columns_of('source', key) }}, items.item AS item, items.source_item
     FROM (
 {{ rows(source) }}
     ) AS source

@@ -4,7 +4,7 @@
 SELECT
     {{ 'segments.segment, ' if run.segmented }}items.item AS item_1,
     FALSE AS pruned,
-    CASE WHEN FALSE THEN {{ engine.array(['items.item']) }} END AS infrequent_subset
+    {{ engine.array_if('FALSE', engine.array(['items.item'])) }} AS infrequent_subset
 FROM {{ run.tables['items'] }} AS items
 JOIN {{ run.tables.segments }} AS segments ON segments.segment_id = items.segment_id
 {% else %}
@@ -13,7 +13,7 @@ WITH previous AS (
 ),
 -- Join: the same prefix, in the order of the last items.
 joined AS (
-    SELECT a.id AS left_id, b.id AS right_id, a.segment_id, a.codes, a.subsets, b.last_item
+    SELECT a.id AS left_id, b.id AS right_id, a.segment_id, a.codes, a.subsets, b.last_item AS last_item
     FROM previous AS a
     JOIN previous AS b ON a.prefix_id = b.prefix_id AND a.last_item < b.last_item
 ),
@@ -22,9 +22,7 @@ joined AS (
 ruled_out AS (
     SELECT left_id, right_id, max(code) AS left_out
     FROM {{ engine.unnest('joined', code='codes', prefix_id='subsets') }} AS parts
-    WHERE NOT EXISTS (
-        SELECT 1 FROM previous WHERE previous.prefix_id = parts.prefix_id AND previous.last_item = parts.last_item
-    )
+    WHERE NOT {{ engine.exists('previous', {'previous.prefix_id': 'parts.prefix_id', 'previous.last_item': 'parts.last_item'}) }}
     GROUP BY left_id, right_id
     {% if k == 2 and 'ancestor_pairs' in run.tables %}
     UNION ALL
@@ -34,9 +32,9 @@ ruled_out AS (
 {% endif %}
 decoded AS (
     SELECT
-        members.segment_id,
+        members.segment_id AS segment_id,
         {% if prune %}
-        count(ruled_out.left_id) > 0 AS pruned,
+        CAST(count(ruled_out.left_id) > 0 AS BOOLEAN) AS pruned,
         {{ engine.item_list('items.item', 'items.code <> ruled_out.left_out') }} AS infrequent_subset,
         {% endif %}
         {{ engine.item_list('items.item') }} AS items
@@ -56,7 +54,7 @@ SELECT
 {% endfor %}
 {% if prune %}
     pruned,
-    CASE WHEN {{ engine.length('infrequent_subset') }} > 0 THEN infrequent_subset END AS infrequent_subset
+    {{ engine.array_if(engine.length('infrequent_subset') ~ ' > 0', 'infrequent_subset') }} AS infrequent_subset
 {% endif %}
 FROM decoded
 {% if run.segmented %}

@@ -11,12 +11,12 @@ WITH sets AS {{ engine.shared() }}(
     GROUP BY number
 )
 SELECT
-    {{ 'segment, ' if run.segmented }}asked.items,
+    {{ 'segment, ' if run.segmented }}asked.items AS items,
     verdict,
     CAST(count AS BIGINT) AS count,
     min_count,
     subset.items AS subset,
-    explanation{{ ', asked.item_codes' if run.labelled }}
+    explanation{{ ', asked.item_codes AS item_codes' if run.labelled }}
 FROM {{ values('answers', ['segment_id', 'verdict', 'explanation', 'count', 'subset_number'], answers) }}
 JOIN {{ run.tables.segments }} AS segments ON segments.segment_id = answers.segment_id
 JOIN sets AS asked ON asked.number = 0

@@ -54,7 +54,9 @@ fisher_runs AS (
     ) AS steps
 ),
 fisher AS (
-    SELECT {{ key }}, CASE WHEN above THEN sum(terms) ELSE 1 - sum(terms) END AS fisher_p
+    SELECT
+        {% for count in key.split(', ') %}{{ count }} AS of_{{ count }}, {% endfor +%}
+        CASE WHEN above THEN sum(terms) ELSE 1 - sum(terms) END AS fisher_p
     FROM (
         -- PostgreSQL's exp() raises an error where it would round to zero.
         SELECT {{ key }}, above, CASE WHEN log_first > -740 THEN exp(log_first) * times_first ELSE 0 END AS terms
@@ -79,5 +81,5 @@ fisher AS (
 
 {# Joins a row `tested` to its p. One that has no row there is 1. #}
 {% macro with_p(tested) -%}
-LEFT JOIN fisher ON {% for count in ('count', 'lhs_count', 'rhs_count', 'n') %}{{ ' AND ' if not loop.first }}fisher.{{ count }} = {{ tested }}.{{ count }}{% endfor %}
+LEFT JOIN fisher ON {% for count in ('count', 'lhs_count', 'rhs_count', 'n') %}{{ ' AND ' if not loop.first }}of_{{ count }} = {{ tested }}.{{ count }}{% endfor %}
 {%- endmacro %}

@@ -6,7 +6,7 @@
 {% macro from_rows(run, source, longest, question) %}
 {% set keys = ['segment_id'] + listed('tid', source.tid | length).split(', ') %}
 lines AS {{ engine.shared() }}(
-    SELECT segments.{{ keys | join(', source.') }}, items.code{{ ', source.value' if question.value }}{{ ', source.owner' if question.distinct }}
+    SELECT segments.segment_id AS {{ keys | join(', source.') }}, items.code{{ ', source.value' if question.value }}{{ ', source.owner' if question.distinct }}
     FROM (
 {{ rows(source, question.value, {'owner': question.distinct} if question.distinct else {}) }}
     ) AS source
@@ -48,7 +48,7 @@ owned AS (
 ),
 {% endif %}
 from_rows AS (
-    SELECT targets.id{{ ', worth.value' if question.value }}{{ ', coalesce(owners, 0) AS ' ~ 'distinct' | name if question.distinct }}
+    SELECT targets.id AS id{{ ', worth.value' if question.value }}{{ ', coalesce(owners, 0) AS ' ~ 'distinct' | name if question.distinct }}
     FROM targets
 {% if question.value %}
     JOIN worth ON worth.id = targets.id

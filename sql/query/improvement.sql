@@ -16,7 +16,7 @@ needed_{{ k }} AS {{ engine.shared() }}(
 ),
 {% if k > 1 %}
 spelled_out_{{ k }} AS (
-    SELECT needed.*, itemset.codes, itemset.subsets, lhs.codes AS lhs_codes, lhs.subsets AS lhs_subsets
+    SELECT needed.*, itemset.codes AS codes, itemset.subsets AS subsets, lhs.codes AS lhs_codes, lhs.subsets AS lhs_subsets
     FROM needed_{{ k }} AS needed
     JOIN {{ run.tables.itemsets }} AS lhs ON lhs.id = needed.lhs_id AND lhs.length = {{ k }}
     JOIN {{ run.tables.itemsets }} AS itemset ON itemset.id = needed.itemset_id AND itemset.length > {{ k }}
@@ -47,7 +47,7 @@ best_{{ k }} AS {{ engine.shared() }}(
 {% endfor %}
 improvements AS (
 {% for k in range(1, longest_lhs + 1) %}
-    SELECT itemset_id, lhs_id, {{ engine.real('own - inherited') }} / {{ scale }} AS improvement FROM best_{{ k }}
+    SELECT itemset_id AS of_itemset, lhs_id AS of_lhs, {{ engine.real('own - inherited') }} / {{ scale }} AS improvement FROM best_{{ k }}
     {{ 'UNION ALL' if not loop.last }}
 {% endfor %}
 ),

@@ -23,13 +23,13 @@
         AND segment_id = {{ segment_id }}
         {% endif %}
         {% if question.closed %}
-        AND NOT EXISTS (SELECT 1 FROM links WHERE links.subset_id = source.id AND links.count = source.count)
+        AND NOT {{ engine.exists('links', {'links.subset_id': 'source.id', 'links.count': 'source.count'}) }}
         {% endif %}
         {% if question.maximal %}
-        AND NOT EXISTS (SELECT 1 FROM links WHERE links.subset_id = source.id)
+        AND NOT {{ engine.exists('links', {'links.subset_id': 'source.id'}) }}
         {% endif %}
         {% if question.generators %}
-        AND NOT EXISTS (SELECT 1 FROM same_count WHERE same_count.id = source.id)
+        AND NOT {{ engine.exists('same_count', {'same_count.id': 'source.id'}) }}
         {% endif %}
 {% endset %}
 {% if first %}

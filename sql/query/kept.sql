@@ -13,9 +13,9 @@
     {%- if selection.excluded %} AND {{ has_none(run.tables, 'itemsets', selection.excluded) }}{% endif %}
     {%- if selection.chosen %} AND id IN ({{ selection.chosen | map('first') | join(', ') }}){% endif %}
     {%- if selection.segment_id %} AND segment_id = {{ selection.segment_id }}{% endif %}
-    {%- if selection.min_support %} AND EXISTS (
-        SELECT 1 FROM {{ run.tables.segments }} AS segments
-        WHERE segments.segment_id = itemsets.segment_id AND {{ at_least('itemsets.count', 'segments.n', selection.min_support) }}
+    {%- if selection.min_support %} AND id IN (
+        SELECT id FROM {{ itemsets }} AS counted JOIN {{ run.tables.segments }} AS segments USING (segment_id)
+        WHERE {{ at_least('count', 'n', selection.min_support) }}
     ){% endif %}
 {%- endset %}
 {% with
@@ -45,16 +45,22 @@ recounted AS {{ engine.shared() }}(
 ),
 {% endif %}
 {{ 'selected' if selection.first else 'kept' }} AS (
-    SELECT rules.*, segments.n{{ ', segments.segment' if run.segmented }}{{ ', rank, stands_for' if selection.chosen }}
+    SELECT rules.*, segments.n{{ ', segments.segment' if run.segmented }}
     {% if selection.recounted %}
-        , new_count > 0 AND {{ at_least('new_count', 'new_lhs_count', selection.confidence) }} AS held
+        , CAST(new_count > 0 AND {{ at_least('new_count', 'new_lhs_count', selection.confidence) }} AS BOOLEAN) AS held
     {% endif %}
-    FROM {{ with_new_counts(every_rule) if selection.recounted else every_rule }} AS rules
-    JOIN {{ run.tables.segments }} AS segments ON segments.segment_id = rules.segment_id
+    {% set rules = with_new_counts(every_rule) if selection.recounted else every_rule %}
     {% if selection.chosen %}
-    JOIN {{ values('chosen', ['itemset_id', 'lhs_id', 'rank', 'stands_for'], selection.chosen) }}
-        ON chosen.itemset_id = rules.itemset_id AND chosen.lhs_id = rules.lhs_id
+    FROM (
+        SELECT rules.*, rank, stands_for
+        FROM {{ rules }} AS rules
+        JOIN {{ values('chosen', ['itemset_id', 'lhs_id', 'rank', 'stands_for'], selection.chosen) }}
+            ON chosen.itemset_id = rules.itemset_id AND chosen.lhs_id = rules.lhs_id
+    ) AS rules
+    {% else %}
+    FROM {{ rules }} AS rules
     {% endif %}
+    JOIN {{ run.tables.segments }} AS segments ON segments.segment_id = rules.segment_id
     WHERE {{ at_least('count', 'lhs_count', selection.confidence) }}
     {% if selection.min_support %}
         AND {{ at_least('count', 'n', selection.min_support) }}
@@ -72,7 +78,7 @@ recounted AS {{ engine.shared() }}(
         AND rules.itemset_id IN (SELECT id FROM {{ run.tables.itemsets }} AS itemsets WHERE {{ has_none(run.tables, 'itemsets', selection.excluded) }})
     {% endif %}
     {% if selection.across %}
-        AND NOT EXISTS (SELECT 1 FROM alike WHERE alike.lhs_id = rules.lhs_id AND alike.rhs_id = rules.rhs_id)
+        AND NOT {{ engine.exists('alike', {'alike.lhs_id': 'rules.lhs_id', 'alike.rhs_id': 'rules.rhs_id'}) }}
     {% endif %}
     {% for side in ('lhs', 'rhs') %}
     {% if selection.lengths['max_' ~ side] %}

@@ -5,14 +5,14 @@
 (
     SELECT
         rules.*,
-        coalesce(itemset.count, 0) AS new_count,
-        coalesce(lhs.count, 0) AS new_lhs_count,
-        coalesce(rhs.count, 0) AS new_rhs_count,
-        coalesce(everything.count, 0) AS new_n
+        coalesce(itemset.found, 0) AS new_count,
+        coalesce(lhs.found, 0) AS new_lhs_count,
+        coalesce(rhs.found, 0) AS new_rhs_count,
+        coalesce(everything.found, 0) AS new_n
     FROM {{ rules }} AS rules
 {% for part in ('itemset', 'lhs', 'rhs') %}
-    LEFT JOIN recounted AS {{ part }} ON {{ part }}.id = rules.{{ part }}_id
+    LEFT JOIN (SELECT id, count AS found FROM recounted) AS {{ part }} ON {{ part }}.id = rules.{{ part }}_id
 {% endfor %}
-    LEFT JOIN recounted AS everything ON everything.id = -rules.segment_id
+    LEFT JOIN (SELECT id, count AS found FROM recounted) AS everything ON everything.id = -rules.segment_id
 )
 {%- endmacro %}

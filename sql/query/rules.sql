@@ -73,7 +73,7 @@ measured AS (
         {{ with_p('kept') }}
     {% endif %}
     {% if 'improvement' in measures %}
-        JOIN improvements ON improvements.itemset_id = kept.itemset_id AND improvements.lhs_id = kept.lhs_id
+        JOIN improvements ON of_itemset = kept.itemset_id AND of_lhs = kept.lhs_id
     {% endif %}
     {% if question.from_rows %}
         JOIN from_rows ON from_rows.id = kept.itemset_id

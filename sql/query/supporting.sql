@@ -28,7 +28,7 @@ covers_1 AS {{ engine.shared() }}(
 ),
 {% for k in range(2, longest + 1) %}
 sought_{{ k }} AS (
-    SELECT branches.id, branches.last_item, branches.is_target, prefix.chunk, prefix.w0
+    SELECT branches.id AS id, branches.last_item, branches.is_target AS is_target, prefix.chunk, prefix.w0
     FROM {{ engine.streamed('covers_%d' % (k - 1)) }} AS prefix
     JOIN branches_{{ k }} AS branches ON branches.prefix_id = prefix.id
     {{ engine.fence() }}

@@ -6,8 +6,8 @@
 {% set has_lineage = 'lineage' in run.tables %}
 {% set identity = 'coalesce(lineage.mined_as, sqlminer_item)' if has_lineage else 'sqlminer_item' %}
 SELECT
-    {{ 'matched.segment, ' if source.by }}{{ 'matched.later, ' if source.later }}matched.item AS source_item,
-    matched.row_count, segments.segment_id, items.code, items.number,
+    {{ 'matched.segment AS segment, ' if source.by }}{{ 'matched.later AS later, ' if source.later }}matched.item AS source_item,
+    matched.row_count AS row_count, segments.segment_id AS segment_id, items.code, items.number,
     coalesce({{ identity if rolled_up else 'sqlminer_item' }}, {{ key('sqlminer_name', ignores) }}) AS name,
     {{ '%s <> sqlminer_item' % identity if has_lineage and not rolled_up else 'FALSE' }} AS is_category
 FROM (

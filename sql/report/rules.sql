@@ -27,9 +27,9 @@ chosen AS {{ engine.shared() }}(
 sides AS {{ engine.shared() }}(
     {{ decoded(run, 'id IN (SELECT lhs_id FROM chosen UNION ALL SELECT rhs_id FROM chosen)') | indent(4) }}
 )
-SELECT chosen.segment_id, lhs_side.items AS lhs, rhs_side.items AS rhs, count, lhs_count, rhs_count, improvement <= 0 AS redundant
+SELECT chosen.segment_id, lhs_side.items AS lhs, rhs_side.items AS rhs, count, lhs_count, rhs_count, CAST(improvement <= 0 AS BOOLEAN) AS redundant
 FROM chosen
-JOIN improvements ON improvements.itemset_id = chosen.itemset_id AND improvements.lhs_id = chosen.lhs_id
+JOIN improvements ON of_itemset = chosen.itemset_id AND of_lhs = chosen.lhs_id
 JOIN sides AS lhs_side ON lhs_side.id = chosen.lhs_id
 JOIN sides AS rhs_side ON rhs_side.id = chosen.rhs_id
 ORDER BY lift DESC, count DESC, lhs_length ASC, lhs ASC, rhs ASC

@@ -6,7 +6,7 @@ WITH counted AS (
     ) AS figures
 {% if 'target' in tables %}
     UNION ALL
-    SELECT 1, 0, 0, count(*), NULL FROM {{ tables.target }} AS target
+    SELECT 1, 0, 0, CAST(count(*) AS BIGINT), NULL FROM {{ tables.target }} AS target
     UNION ALL
     SELECT level + 1, frequent, frequent, frequent, NULL FROM (
 {{ figures }}

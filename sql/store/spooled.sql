@@ -1,7 +1,9 @@
-{# DuckDB reads back the rows that an engine exported, under their own names and types. #}
+{# DuckDB reads back the rows that an engine exported, under their own names and types. In an engine whose arrays
+   cannot be NULL, `empty_is_null`. #}
 SELECT
 {% for column in columns %}
-    CAST(c{{ loop.index0 }} AS {{ column.duckdb_type }}) AS {{ column.name | name }}{{ ',' if not loop.last }}
+    {% set cell = 'c%d' % loop.index0 %}
+    CAST({{ 'nullif(%s, [])' % cell if empty_is_null is defined and column.kind == 'list' else cell }} AS {{ column.duckdb_type }}) AS {{ column.name | name }}{{ ',' if not loop.last }}
 {% endfor %}
 {% if format == 'json' %}
 FROM read_json({{ path | literal }}, format = 'newline_delimited', hive_partitioning = false, columns = {

@@ -6,7 +6,7 @@
 {% from 'query/significant.sql' import is_significant %}
 WITH
 tested AS {{ engine.shared() }}(
-    SELECT counted.*, a.segment_id, a.count - together AS count, a.count AS lhs_count, n - b.count AS rhs_count, n
+    SELECT counted.*, a.segment_id AS segment_id, a.count - together AS count, a.count AS lhs_count, n - b.count AS rhs_count, n
     FROM (
 {{ counted }}
     ) AS counted

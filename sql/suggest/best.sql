@@ -6,4 +6,4 @@ FROM (
     ) AS offers
     GROUP BY basket, number
 ) AS best
-WHERE NOT EXISTS (SELECT 1 FROM {{ tables.contents }} AS contents WHERE contents.basket = best.basket AND contents.number = best.number)
+WHERE NOT {{ engine.exists(tables.contents ~ ' AS contents', {'contents.basket': 'best.basket', 'contents.number': 'best.number'}) }}

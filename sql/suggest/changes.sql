@@ -15,7 +15,7 @@ best_rules AS (
 affected AS {{ engine.shared() }}(
     SELECT basket, line, number, was, rank - row_number() OVER (PARTITION BY basket, line ORDER BY rank ASC) AS staying_ahead
     FROM (
-        SELECT {{ 'DISTINCT ' if has_categories }}hidden.basket, line, number, was, rank
+        SELECT {{ 'DISTINCT ' if has_categories }}hidden.basket AS basket, line, number, was, rank
         FROM {{ engine.streamed(engine.unnest('best_rules', needed='codes')) }} AS best
         JOIN hidden ON hidden.basket = best.basket AND hidden.gone_code = best.needed
     ) AS moved
@@ -39,7 +39,7 @@ still_offered AS (
     SELECT basket, line, number, min(sought.place) AS now
     FROM {{ engine.streamed('sought') }} AS sought
     LEFT JOIN rules ON rules.place = sought.place
-    WHERE ({{ engine.overlaps('codes', 'gone') if has_categories else engine.has('codes', 'code') }}) IS NOT TRUE
+    WHERE NOT coalesce({{ engine.overlaps('codes', 'gone') if has_categories else engine.has('codes', 'code') }}, FALSE)
     GROUP BY basket, line, number
 )
 SELECT basket, line, number, was, now FROM affected LEFT JOIN still_offered USING (basket, line, number)

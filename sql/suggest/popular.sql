@@ -2,11 +2,11 @@
    Of an item that the run did not count, only the rows are known. #}
 {% from 'macros.sql' import share %}
 SELECT
-    items.segment_id, items.number, items.item, items.source_item AS code, itemsets.count,
+    items.segment_id AS segment_id, items.number, items.item, items.source_item AS code, itemsets.count,
     {{ share('itemsets.count', 'segments.n') }} AS support,
     row_number() OVER (
         PARTITION BY items.segment_id
-        ORDER BY coalesce(itemsets.count, {{ 'row_count' if run.targeted else 'least(row_count, min_count - 1)' }}) DESC, {{ engine.byte_order('items.item') }} ASC
+        ORDER BY coalesce(itemsets.count, {{ 'row_count' if run.targeted else 'least(row_count, coalesce(min_count - 1, row_count))' }}) DESC, {{ engine.byte_order('items.item') }} ASC
     ) AS popularity
 FROM (
 {{ items }}

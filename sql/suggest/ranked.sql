@@ -14,7 +14,7 @@ SELECT *, row_number() OVER (
 ) AS place
 FROM (
     SELECT
-        kept.segment_id, lhs_id, rhs_id, lhs_length, count, items.item, sides.items AS lhs,
+        kept.segment_id AS segment_id, lhs_id, rhs_id, lhs_length, count, items.item, sides.items AS lhs,
     {% if run.labelled %}
         items.source_item AS code, sides.item_codes AS lhs_codes,
     {% endif %}

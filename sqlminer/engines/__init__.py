@@ -14,7 +14,20 @@ from sqlminer.engines.open_files import is_duckdb
 from sqlminer.model.errors import UsageError, import_extra
 
 _URL_OR_LIBPQ_KEYWORDS = re.compile(r"[\w+.:-]+://|\s*(\w+ *=.*\s)?(password|dbname) *=|host *=\S+\s+\w+ *=")
-_CONNECTIONS = {("psycopg", "BaseConnection"): "postgres", ("pyspark", "SparkSession"): "spark"}
+_CONNECTIONS = {
+    ("psycopg", "BaseConnection"): "postgres",
+    ("pyspark", "SparkSession"): "spark",
+    ("clickhouse_connect", "Client"): "clickhouse",
+    ("trino", "Connection"): "trino",
+}
+_SCHEMES = {
+    "postgresql": "postgres",
+    "postgres": "postgres",
+    "sc": "spark",
+    "clickhouse": "clickhouse",
+    "chdb": "clickhouse",
+    "trino": "trino",
+}
 
 
 def is_address(target: object) -> bool:
@@ -54,8 +67,6 @@ def _warehouse(target: object) -> str | None:
         classes = [(kind.__module__.partition(".")[0], kind.__name__) for kind in type(target).__mro__]
         return next((_CONNECTIONS[kind] for kind in classes if kind in _CONNECTIONS), None)
     scheme, is_url, _ = str(target).partition("://")
-    if scheme == "sc":
-        return "spark"
-    if scheme in ("postgresql", "postgres") or not is_url:
-        return "postgres"
+    if scheme in _SCHEMES or not is_url:
+        return _SCHEMES[scheme] if is_url else "postgres"
     raise UsageError("sqlminer connects to postgresql:// and sc:// URLs only. Download a file before mining it.")

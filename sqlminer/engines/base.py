@@ -1,10 +1,12 @@
 """What sqlminer needs from a database. An adapter knows how to run SQL, and nothing of the algorithm."""
 
+import pickle
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import SpooledTemporaryFile, TemporaryDirectory
 from typing import Any, Literal, NamedTuple
 
 from sqlminer.engines.costs import Costs
@@ -51,6 +53,8 @@ class Relation(NamedTuple):
     kind: str
     """TABLE or VIEW."""
     comment: str | None
+    is_others: bool = False
+    """Whether only another role may replace or drop it."""
 
 
 class Engine(ABC):
@@ -64,6 +68,8 @@ class Engine(ABC):
     """Whether two statements inside `transaction()` are sure to see the same rows of a table."""
     holds_unicode = True
     """Whether a statement may have any character in it."""
+    home: str | None = None
+    """The schema of the runs that are being made or read."""
 
     @abstractmethod
     def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
@@ -89,7 +95,7 @@ class Engine(ABC):
         """Write a query's rows into `folder`, and return a DuckDB query that reads them back."""
 
     def private_schema(self) -> str | None:
-        """Where a question may make working tables that only this session sees, or None if it may make none.
+        """Where a question may make working tables, or None if it may make none.
 
         Its caller is inside `mining()`."""
         return ""
@@ -134,7 +140,12 @@ class Engine(ABC):
         """The scope of one run: it applies settings, and restores them afterwards.
 
         If working tables need a schema, it makes that one."""
+        if schema:
+            self.create_schema(schema)
         return nullcontext()
+
+    def release_sources(self) -> None:  # noqa: B027
+        """The user's tables have been copied to working tables, and need no lock any more."""
 
     def transaction(self) -> AbstractContextManager[object]:
         """All or nothing. Inside a caller's transaction, it neither commits nor rolls back that one."""
@@ -155,7 +166,15 @@ class Engine(ABC):
 
     def qualify(self, schema: str) -> str:
         """A schema's name as statements write it."""
-        return self.dialect.identifier(schema)
+        return ".".join(map(self.dialect.identifier, self.dialect.schema_parts(schema)))
+
+    def create_schema(self, schema: str) -> None:
+        if not self.has_schema(schema):
+            self.run(self.dialect.macros.create_schema(self.qualify(schema)))
+
+    def as_written(self, relation: str) -> str:
+        """The user's view or subquery, such that sqlminer's settings do not change what it means."""
+        return str(self.dialect.macros.as_written(relation))
 
     def qualify_in_view(self, schema: str, name: str) -> str:
         """How a view names a table of its own schema."""
@@ -166,16 +185,25 @@ class Engine(ABC):
 
     def create_work(self, table: str, query: str) -> str:
         """Make a working table, and return the statement that did."""
-        statement = str(self.dialect.macros.create_work(table, query))
+        statement = str(self.dialect.macros.create_work(table, query, self._work_mark()))
         self.run(statement, self.dialect.macros.analyze(table))
         return statement
+
+    def _work_mark(self) -> str | None:
+        return self.dialect.literal(f"sqlminer work {int(time.time())}")
 
     def drop_work(self, table: str) -> None:
         self.run(self.dialect.macros.drop_work(table))
 
-    def replace_view(self, view: str, statement: str) -> None:
-        """Run a CREATE OR REPLACE VIEW, whose columns may differ from the old view's."""
-        self.run(statement)
+    def record_run(self, runs: str, name: str, row: str) -> None:
+        """Add a run's `row` to the table `runs`. With no transactions, it takes the place of any of that name."""
+        self.run(self.dialect.macros.record_run(runs, self.dialect.literal(name), row))
+
+    def forget_run(self, runs: str, name: str) -> None:
+        self.run(self.dialect.macros.forget_run(runs, self.dialect.literal(name)))
+
+    def refresh(self, table: str) -> None:  # noqa: B027
+        """Forget what is cached of a table that others may have written."""
 
     def run(self, *statements: str) -> None:
         for statement in filter(None, statements):
@@ -190,6 +218,17 @@ class Engine(ABC):
 
     def count(self, sql: str) -> int:
         return int(self.ask("query/count", query=sql)[0][0])
+
+
+def set_down(batches: Iterable[Sequence[tuple[Any, ...]]]) -> Iterator[tuple[Any, ...]]:
+    """Take all the rows before giving the first, so that a slow reader holds no lock and the connection is free."""
+    with SpooledTemporaryFile(max_size=2**25) as file:
+        for batch in batches:
+            pickle.dump(batch, file)
+        end = file.tell()
+        file.seek(0)
+        while file.tell() < end:
+            yield from pickle.load(file)
 
 
 def spool_json(lines: Iterable[bytes | bytearray | memoryview], columns: list[Column], folder: Path) -> str:

@@ -27,6 +27,7 @@ class Dialect:
     quote: str = '"'
     escapes: dict[str, str] = field(default_factory=lambda: {"'": "''"}, hash=False)
     escape_prefix: str = ""
+    escapes_in_names: dict[str, str] = field(default_factory=dict, hash=False)
     max_name_bytes: int = 1024
     forbidden_in_names: str = "\0"
     plain_new_names: bool = False
@@ -34,6 +35,14 @@ class Dialect:
     """How a text starts that the engine reads as an array."""
     transactional: bool = True
     """Whether tables that are made in a transaction go when it fails."""
+    deletes_rows: bool = True
+    """Whether any table can have a row taken out or replaced at once."""
+    has_catalogs: bool = False
+    """Whether a schema may be named as catalog.schema."""
+    queries_comments: bool = True
+    """Whether a query can see the comment on a relation."""
+    views_follow_renames: bool = False
+    """Whether a view holds on to its tables, and not to their names."""
 
     def identifier(self, name: str) -> str:
         if len(name.encode()) > self.max_name_bytes:
@@ -42,7 +51,11 @@ class Dialect:
             )
         if not name or re.search(self.forbidden_in_names, name):
             raise UsageError(f"{name!r} cannot be used as a name in {self.name}.")
-        return self.quote + name.replace(self.quote, self.quote * 2) + self.quote
+        escapes = {self.quote: self.quote * 2, **self.escapes_in_names}
+        return self.quote + name.translate(str.maketrans(escapes)) + self.quote
+
+    def schema_parts(self, schema: str) -> list[str]:
+        return schema.split(".", 1) if self.has_catalogs else [schema]
 
     def check_new_name(self, name: str) -> None:
         """Refuse a name that this engine cannot give to a schema or a relation."""
@@ -97,7 +110,12 @@ class Dialect:
 DUCKDB = Dialect("duckdb")
 # E'…' reads the same whatever standard_conforming_strings says.
 POSTGRES = Dialect(
-    "postgres", escapes={"'": "''", "\\": "\\\\"}, escape_prefix="E", max_name_bytes=63, array_text_start="{"
+    "postgres",
+    escapes={"'": "''", "\\": "\\\\"},
+    escape_prefix="E",
+    max_name_bytes=63,
+    array_text_start="{",
+    views_follow_renames=True,
 )
 # Spark expands ${…} anywhere in a statement, even inside quotes.
 SPARK = Dialect(
@@ -107,5 +125,15 @@ SPARK = Dialect(
     forbidden_in_names=r"\x00|\$\{",
     plain_new_names=True,
     transactional=False,
+    has_catalogs=True,
+    queries_comments=False,
 )
-DIALECTS = {dialect.name: dialect for dialect in (DUCKDB, POSTGRES, SPARK)}
+CLICKHOUSE = Dialect(
+    "clickhouse",
+    escapes={"'": "''", "\\": "\\\\"},
+    escapes_in_names={"\\": "\\\\"},
+    transactional=False,
+    deletes_rows=False,
+)
+TRINO = Dialect("trino", transactional=False, deletes_rows=False, has_catalogs=True)
+DIALECTS = {dialect.name: dialect for dialect in (DUCKDB, POSTGRES, SPARK, CLICKHOUSE, TRINO)}

@@ -1,9 +1,8 @@
 """PostgreSQL, through psycopg. A whole run is one transaction, so a failure of any kind leaves nothing."""
 
 import re
-import secrets
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
@@ -13,7 +12,7 @@ from psycopg.adapt import Transformer
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import tuple_row
 
-from sqlminer.engines.base import Column, Engine, Relation, spool_json
+from sqlminer.engines.base import Column, Engine, Relation, set_down, spool_json
 from sqlminer.engines.costs import Costs
 from sqlminer.engines.dialects import POSTGRES
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
@@ -28,14 +27,15 @@ _DUCKDB_TYPES = {
     "float8": "DOUBLE",
     **{name: name.upper() for name in ("date", "time", "timestamp", "timestamptz", "uuid")},
 }
-# Compiling takes longer than these statements run, and without indexes a nested loop is quadratic.
-_SETTINGS = {
-    "jit": "off",
-    "enable_nestloop": "off",
-    "enable_mergejoin": "off",
-    "client_min_messages": "warning",
-}
-_LEAST_WORK_MEM_KB = 128 * 1024
+_CHANGED_SETTINGS = [
+    "jit",
+    "enable_nestloop",
+    "enable_mergejoin",
+    "client_min_messages",
+    "work_mem",
+    "join_collapse_limit",
+    "client_encoding",
+]
 # These say how safely to connect, and what names mean there. None is a secret.
 _KEPT_IN_ADDRESS = re.compile(
     "ssl(mode|rootcert|cert|key|crl)|channel_binding|require_auth|gssencmode|hostaddr|passfile|service|options"
@@ -89,8 +89,10 @@ class PostgresEngine(Engine):
         self.location = f"postgresql://{user}@{f'[{info.host}]' if ':' in info.host else host}:{info.port}/{database}"
         kept = {key: value for key, value in info.get_parameters().items() if _KEPT_IN_ADDRESS.fullmatch(key)}
         self.address = redacted(self.location + f"?{urlencode(kept, quote_via=quote)}" * bool(kept))
-        self.holds_unicode = info.parameter_status("server_encoding") == "UTF8" and info.encoding == "utf-8"
-        self._mining = False
+        self.holds_unicode = info.parameter_status("server_encoding") == "UTF8"
+        self._mining = self._may_commit = self._copies_are_temporary = False
+        self._work: list[str] = []
+        self._committed: list[str] = []
         self._types: dict[int, _Type] = {}
 
     @contextmanager
@@ -102,7 +104,7 @@ class PostgresEngine(Engine):
                 raise EngineError(f"The connection to PostgreSQL was lost: {error}", sql) from error
             message = " ".join(filter(None, (error.diag.message_primary, error.diag.message_detail))) or str(error)
             if isinstance(error, psycopg.errors.InsufficientPrivilege | psycopg.errors.ReadOnlySqlTransaction):
-                message += ". Mining needs SELECT on the source and CREATE in --schema; with --db FILE, only SELECT."
+                message += f". {_what_is_needed(sql)}"
             raise EngineError(f"PostgreSQL: {message}", sql) from error
 
     @contextmanager
@@ -154,15 +156,14 @@ class PostgresEngine(Engine):
         return (lambda text: text.rstrip(" ")) if oid == known["bpchar"].oid else None
 
     def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
-        # A cursor WITH HOLD outlives its transaction, so the connection is free between batches.
-        name = f"sqlminer_{secrets.token_hex(4)}"
-        self.run(f"DECLARE {name} NO SCROLL CURSOR WITH HOLD FOR {sql}")
-        try:
-            while batch := self.rows(f"FETCH 20000 FROM {name}"):
-                yield from batch
-        finally:
-            with suppress(EngineError):
-                self.run(f"CLOSE {name}")
+        return set_down(self._batches(sql))
+
+    def _batches(self, sql: str) -> Iterator[list[tuple[Any, ...]]]:
+        with nullcontext() if self._mining else self.mining():
+            self.run(f"DECLARE sqlminer_rows NO SCROLL CURSOR FOR {sql}")
+            while batch := self.rows("FETCH 20000 FROM sqlminer_rows"):
+                yield batch
+            self.run("CLOSE sqlminer_rows")
 
     def columns(self, sql: str) -> list[Column]:
         with self._cursor(sql) as cursor, self.connection.transaction():
@@ -198,45 +199,75 @@ class PostgresEngine(Engine):
     @contextmanager
     def publishing(self, schema: str) -> Iterator[None]:
         with self.transaction():
-            self.run(self.dialect.macros.lock(schema))
+            self.run(self.dialect.macros.take_turn(schema))
             yield
 
-    def replace_view(self, view: str, statement: str) -> None:
-        # Replacing keeps a view's grants and dependants, but cannot change its columns.
-        try:
-            with self.transaction():
-                self.run(statement)
-        except EngineError as error:
-            if not isinstance(error.__cause__, psycopg.errors.InvalidTableDefinition):
-                raise
-            self.run(self.dialect.macros.drop("VIEW", view), statement)
+    def work_table(self, schema: str, name: str) -> str:
+        return super().work_table("pg_temp" if self._copies_are_temporary else schema, name)
+
+    def create_work(self, table: str, query: str) -> str:
+        statement = super().create_work(table, query)
+        self._work.append(table)
+        return statement
+
+    def drop_work(self, table: str) -> None:
+        super().drop_work(table)
+        self._work.remove(table)
+
+    def release_sources(self) -> None:
+        if self._may_commit and self._work:
+            self._committed, self._copies_are_temporary = list(self._work), False
+            self.run(self.dialect.macros.release(self._work))
+            self._use_utf8()
 
     @contextmanager
     def mining(self, schema: str | None = None) -> Iterator[None]:
+        macros = self.dialect.macros
         if schema and not self.has_schema(schema):
             # On its own, so that another first run waits for this and not for the whole run.
             with self.mining(), self.publishing(schema):
-                if not self.has_schema(schema):
-                    self.run(self.dialect.macros.create_schema(self.qualify(schema)))
+                self.create_schema(schema)
         idle = self.connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
         with self.transaction():
-            self._mining = True
+            self._mining, self._may_commit, self._work, self._committed = True, idle, [], []
             try:
-                if idle:
-                    # The catalogue must show what others publish while this run is at work.
-                    self.run("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-                before = dict(self.rows(self.dialect.macros.settings([*_SETTINGS, "work_mem", "join_collapse_limit"])))
-                work_mem = str(max(int(before["work_mem"]), _LEAST_WORK_MEM_KB))
-                self.run(self.dialect.macros.set_local({**_SETTINGS, "work_mem": work_mem}))
+                # The catalogue must show what others publish while this run is at work.
+                self.run("SET TRANSACTION ISOLATION LEVEL READ COMMITTED" * idle)
+                encoding = self.connection.info.parameter_status("client_encoding")
+                self._use_utf8()
+                before = {} if idle else dict(self.rows(macros.settings(_CHANGED_SETTINGS)))
+                self.run(macros.tune())
+                if schema and idle:
+                    self.run(macros.sweep(schema))
+                    # The copies will be committed. As temporary tables, they still go if the connection does.
+                    [(self._copies_are_temporary,)] = self.rows(macros.may_use_temp())
                 yield
-                if not idle:
-                    self.run(self.dialect.macros.set_local(before))
+                self.run(macros.set_local(before | {"client_encoding": encoding}) if before else "")
+            except BaseException:
+                if self._committed:
+                    with suppress(EngineError):
+                        drops = [macros.drop("TABLE", table) for table in self._committed]
+                        self.run("ROLLBACK AND CHAIN", *drops, "COMMIT AND CHAIN")
+                raise
             finally:
-                self._mining = False
+                self._mining = self._copies_are_temporary = False
+
+    def _use_utf8(self) -> None:
+        """Under SQL_ASCII, psycopg would give bytes for text."""
+        if self.connection.info.encoding != "utf-8":
+            self.run(self.dialect.macros.set_local({"client_encoding": "UTF8"}))
 
     def close(self) -> None:
         if self._owned:
             self.connection.close()
+
+
+def _what_is_needed(sql: str) -> str:
+    if runs := re.search(r'"(?:[^"]|"")+"\."runs"', sql):
+        return f"Its owner can run: GRANT SELECT, INSERT, DELETE ON {runs[0]} TO your role. To read, SELECT is enough."
+    if re.search(r'\."_[0-9a-f]{8}_', sql) and not sql.startswith("CREATE"):
+        return "To read a run, a role needs SELECT on its tables: GRANT SELECT ON ALL TABLES IN SCHEMA … TO the role."
+    return "Mining needs SELECT on the source and CREATE in --schema; with --db FILE, only SELECT."
 
 
 def _column(column: psycopg.Column, kind: _Type) -> Column:

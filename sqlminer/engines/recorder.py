@@ -36,6 +36,9 @@ class Recorder(Engine):
             self.drop_work(table)
         return super().create_work(table, query)
 
+    def _work_mark(self) -> None:
+        """A script may run at any time, so its tables must never look abandoned."""
+
     def relations(self, schema: str | None = None) -> list[Relation]:
         return []
 

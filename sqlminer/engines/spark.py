@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
@@ -70,8 +71,7 @@ class SparkEngine(Engine):
             finally:
                 self.spark.removeTag(self._tag)
         except (PySparkException, Py4JError) as error:
-            cause = re.split(r";?\s*(?:SQLSTATE|JVM stacktrace|\n\tat )", str(error).strip())[0]
-            raise EngineError(f"Spark: {cause}", sql) from error
+            raise EngineError(f"Spark: {_cause(error)}", sql) from error
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         with self._translating(sql):
@@ -117,7 +117,7 @@ class SparkEngine(Engine):
 
     def has_schema(self, schema: str) -> bool:
         with self._translating(""):
-            return bool(self.spark.catalog.databaseExists(self.dialect.identifier(schema)))
+            return bool(self.spark.catalog.databaseExists(self.qualify(schema)))
 
     def export(self, sql: str, folder: Path) -> str:
         columns = self.columns(sql)
@@ -126,16 +126,48 @@ class SparkEngine(Engine):
             lines = rows.selectExpr(self.dialect.macros.row_as_json()).toLocalIterator()
             return spool_json((f"{line}\n".encode() for (line,) in lines), columns, folder)
 
+    def refresh(self, table: str) -> None:
+        # Where this is refused, nothing is cached either.
+        with suppress(EngineError):
+            self.run(self.dialect.macros.refresh(table))
+
+    def _is_plain_files(self, table: str) -> bool:
+        facts = {name: value for name, value, _ in self.rows(self.dialect.macros.describe(table))}
+        return facts.get("Provider", "").lower() in ("parquet", "orc", "json", "avro")
+
+    def record_run(self, runs: str, name: str, row: str) -> None:
+        if self._is_plain_files(runs):
+            self.run(self.dialect.macros.overwrite_files(runs, row))
+        else:
+            super().record_run(runs, name, row)
+
+    def forget_run(self, runs: str, name: str) -> None:
+        if self._is_plain_files(runs):
+            self.run(self.dialect.macros.drop_files(runs, self.dialect.literal(name)))
+        else:
+            super().forget_run(runs, name)
+
+    @cached_property
+    def _may_cache(self) -> bool:
+        """If not, working tables are real ones."""
+        try:
+            with self._translating(""):
+                _held(self.spark.range(1)).unpersist()
+        except EngineError:
+            return False
+        return True
+
+    def private_schema(self) -> str | None:
+        return self.home
+
     def work_table(self, schema: str, name: str) -> str:
-        return name
+        return name if self._may_cache else super().work_table(schema, name)
 
     def create_work(self, table: str, query: str) -> str:
-        # The checkpoint cuts the lineage, and the cache tells the planner the true size. Unlike a table,
-        # both live on the executors and go with the session.
+        if not self._may_cache:
+            return super().create_work(table, query)
         with self._translating(query):
-            # This merges no partitions. It hides the plan's sort order, on which caching a checkpoint can fail.
-            unordered = self.spark.sql(query).coalesce(2**31 - 1)
-            frame = unordered.localCheckpoint(eager=False, storageLevel=StorageLevel.DISK_ONLY).cache()
+            frame = _held(self.spark.sql(query))
             frame.createOrReplaceTempView(table)
             try:
                 self._work[table] = frame, frame.count()
@@ -146,12 +178,17 @@ class SparkEngine(Engine):
         return str(self.dialect.macros.checkpoint(table, query))
 
     def drop_work(self, table: str) -> None:
+        if not self._may_cache:
+            return super().drop_work(table)
         with self._translating(table):
             self.spark.catalog.dropTempView(table)
         del self._work[table]
+        return None
 
     @contextmanager
     def mining(self, schema: str | None = None) -> Iterator[None]:
+        if schema and not self._may_cache:
+            self.create_schema(schema)
         with self._translating(""):
             self._tuning = Tuning.join(self.spark)
         try:
@@ -164,6 +201,20 @@ class SparkEngine(Engine):
         if self._owned:
             with suppress(PySparkException):
                 self.spark.stop()
+
+
+def _held(frame: DataFrame) -> DataFrame:
+    """The checkpoint cuts the lineage, and the cache tells the planner the true size. Unlike a table, both live on the
+    executors and go with the session."""
+    # This merges no partitions. It hides the plan's sort order, on which caching a checkpoint can fail.
+    return frame.coalesce(2**31 - 1).localCheckpoint(eager=False, storageLevel=StorageLevel.DISK_ONLY).cache()
+
+
+def _cause(error: Exception) -> str:
+    """The first message that says more than that something failed."""
+    messages = re.split(r"\nCaused by: (?:[\w.$]+: )?", str(error).strip())
+    telling = [message for message in messages if "awaitResult" not in message.partition("\n")[0]]
+    return re.split(r";?\s*(?:SQLSTATE|JVM stacktrace|\n\tat )", (telling or messages)[0])[0]
 
 
 def _fact(facts: str, name: str) -> str | None:

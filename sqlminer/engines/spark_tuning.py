@@ -4,9 +4,11 @@ Spark's defaults suit a few large statements. A run makes many, mostly small, wh
 scheduling 200 tasks and planning again after each stage.
 """
 
+from contextlib import suppress
 from threading import Lock
 from typing import ClassVar
 
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 _PARTITIONS, _ADAPTIVE = "spark.sql.shuffle.partitions", "spark.sql.adaptive.enabled"
@@ -22,8 +24,11 @@ class Tuning:
 
     def __init__(self, spark: SparkSession) -> None:
         self.spark, self.runs = spark, 0
-        # What the user has set stays.
-        self.free = [name for name in (_PARTITIONS, _ADAPTIVE) if spark.conf.get(name, None) is None]
+        # What the user has set stays, and so does what the platform keeps to itself.
+        self.free = []
+        for name in (_PARTITIONS, _ADAPTIVE):
+            with suppress(PySparkException):
+                self.free += [name] * (spark.conf.get(name, None) is None)
         self.settings: dict[str, str] = {}
 
     @classmethod
@@ -47,8 +52,9 @@ class Tuning:
 
     def _apply(self, settings: dict[str, str]) -> None:
         for name in self.free if settings != self.settings else ():
-            if name in settings:
-                self.spark.conf.set(name, settings[name])
-            else:
-                self.spark.conf.unset(name)
+            with suppress(PySparkException):
+                if name in settings:
+                    self.spark.conf.set(name, settings[name])
+                else:
+                    self.spark.conf.unset(name)
         self.settings = settings

@@ -26,8 +26,8 @@ def from_database(engine: Engine, reading: Reading) -> Transactions:
             relation = checked_subquery(engine, reading.query)
         else:
             relation, table = _locate(engine, reading.table)
-        transactions = from_relation(engine, relation, reading)
-    stored = table is not None and table.kind == "TABLE"
+        stored = table is not None and table.kind == "TABLE"
+        transactions = from_relation(engine, relation if stored else engine.as_written(relation), reading)
     # An expression may draw at random, or ask the time.
     stable = stored and transactions.layout == "long" and not (reading.ignore_case or reading.expressions)
     return replace(transactions, table=table.name if table else None, stable=stable)
@@ -58,7 +58,7 @@ def long_query(dialect: Dialect, reading: Reading) -> Transactions:
         relation = ".".join(map(dialect.identifier, name_parts(reading.table)))
     else:
         raise UsageError("Say what the script should read, with --table or --query.")
-    by = reading.by
+    relation, by = dialect.macros.as_written(relation), reading.by
     if reading.by_expression():
         relation, by = dialect.render("load/segmented", relation=relation, by=by, name=SEGMENT_COLUMN), SEGMENT_COLUMN
     sql = dialect.render("load/long", relation=relation, where=reading.where, folded=None)

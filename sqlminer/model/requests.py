@@ -50,7 +50,7 @@ class MineRequest(NewRun, Settings, ReadingOptions):
 
 @frozen(slots=False, kw_only=True)
 class ScriptRequest(NewRun, PlainSettings, Columns):
-    engine: str = field(metadata=_run("duckdb, postgres or spark.", "NAME"))
+    engine: str = field(metadata=_run("duckdb, postgres, spark, clickhouse or trino.", "NAME"))
     max_length: int = field(metadata=Heading.FIND.flag("The number of levels to write.", "K", least=1))
 
     def check(self) -> None:

@@ -65,7 +65,7 @@ class Rows:
     @property
     def sql(self) -> str:
         """The query that gives these rows, in their order."""
-        return self.answer.sql(self.limit)
+        return str(self.engine.dialect.macros.standalone(self.answer.sql(self.limit)))
 
     def source_files(self) -> SourceFiles:
         with self._scope():
@@ -95,7 +95,7 @@ class Rows:
             yield from self._rows
             return
         with self._scope():
-            yield from map(self._row, self.engine.stream(self.sql))
+            yield from map(self._row, self.engine.stream(self.answer.sql(self.limit)))
 
     def fetch(self) -> list[Row]:
         """All the rows, kept from now on."""
@@ -126,4 +126,4 @@ class Rows:
                 yield self.engine, self.sql
             else:
                 with self.engine.scratch() as folder, closing(MemoryEngine()) as local:
-                    yield local, self.engine.export(self.sql, folder)
+                    yield local, self.engine.export(self.answer.sql(self.limit), folder)

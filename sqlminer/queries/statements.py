@@ -38,4 +38,4 @@ def explore(run: StoredRun, level: int | None) -> str:
                 ),
             ]
         queries.append((f"Level {k}: the frequent itemsets", run.engine.render("query/level", run=shown, k=k)))
-    return "\n\n".join(f"-- {title}\n{query};" for title, query in queries)
+    return "\n\n".join(f"-- {title}\n{run.engine.dialect.macros.standalone(query)};" for title, query in queries)

@@ -21,18 +21,20 @@ CATALOGUE_MARK = "sqlminer catalogue"
 
 class Mark(NamedTuple):
     store: str
+    """Empty for a working table."""
     made: int
 
 
 def mark_of(relation: Relation) -> Mark | None:
-    match = re.fullmatch(r"sqlminer run ([0-9a-f]{8}) (\d+)", relation.comment or "")
-    return Mark(match[1], int(match[2])) if match else None
+    match = re.fullmatch(r"sqlminer (?:run ([0-9a-f]{8})|work) (\d+)", relation.comment or "")
+    return Mark(match[1] or "", int(match[2])) if match else None
 
 
 class Catalogue:
     def __init__(self, engine: Engine, schema: str) -> None:
-        engine.dialect.check_new_name(schema)
+        engine.dialect.check_new_name(engine.dialect.schema_parts(schema)[-1])
         self.engine, self.schema = engine, schema
+        engine.home = schema
 
     @cached_property
     def qualified_schema(self) -> str:
@@ -49,7 +51,7 @@ class Catalogue:
             return []
         if runs.comment != CATALOGUE_MARK:
             raise SqlminerError(f"{self.schema}.runs is not sqlminer's catalogue. Give another --schema.")
-        self.engine.run(self.engine.dialect.macros.refresh(self.qualified("runs")))
+        self.engine.refresh(self.qualified("runs"))
         columns = ["run", "store", "source", "settings", "details", "format_version", "time"]
         columns += ["transactions", "itemsets", "rules"]
         rows = self.engine.ask("query/all", table=self.qualified("runs"), columns=columns, order="time DESC, run")
@@ -96,9 +98,19 @@ class Catalogue:
                 )
             if wanted is not None and row:
                 stored_format.from_row(row)
-            if wanted is not None or not (foreign or (row and not _same_source(row, identity))):
+                self.require_own(name, relations)
+            if wanted is not None or not (
+                foreign or _is_others(name, relations) or (row and not _same_source(row, identity))
+            ):
                 break
         return name
+
+    def require_own(self, name: str, relations: list[Relation]) -> None:
+        if _is_others(name, relations):
+            raise SqlminerError(
+                f"Run {name!r} belongs to another role, and only that one can replace or drop it. "
+                "For a run of your own, give another --run."
+            )
 
     def check_name(self, name: str) -> None:
         if not name:
@@ -111,6 +123,10 @@ class Catalogue:
 
 def named(rows: list[dict[str, Any]], name: str) -> dict[str, Any] | None:
     return next((row for row in rows if row["run"].lower() == name.lower()), None)
+
+
+def _is_others(run: str, relations: list[Relation]) -> bool:
+    return any(each.is_others and is_view_of(run, each.name) for each in relations)
 
 
 def _same_source(row: dict[str, Any], identity: str | None) -> bool:

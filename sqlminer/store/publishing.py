@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -14,9 +14,13 @@ from sqlminer.store import stored_format
 from sqlminer.store.catalogue import CATALOGUE_MARK, Catalogue, Mark, mark_of, named
 from sqlminer.store.views import is_view_of, view_queries
 
+LOG = "_runs_log"
+LEAST_PATIENCE_SECONDS = 60
+
 
 def publisher(catalogue: Catalogue) -> "Publisher":
-    return (InTransaction if catalogue.engine.dialect.transactional else InStages)(catalogue)
+    dialect = catalogue.engine.dialect
+    return (InTransaction if dialect.transactional else InStages if dialect.deletes_rows else InLog)(catalogue)
 
 
 class Publisher(ABC):
@@ -26,35 +30,49 @@ class Publisher(ABC):
         self.catalogue, self.engine = catalogue, catalogue.engine
         self.macros, self.literal = self.engine.dialect.macros, self.engine.dialect.literal
 
-    def publish(self, record: Record, queries: Mapping[str, str]) -> Replaced | None:
+    def publish(self, record: Record, queries: Mapping[str, str], seconds_spent: float) -> Replaced | None:
+        """It waits for readers as long as the run took, since giving up wastes that."""
         self.create_catalogue()
         old = named(self.catalogue.rows(), record.name)
-        self.store(record, queries, old["run"] if old else None, datetime.now(UTC).replace(tzinfo=None))
-        self.show(record, replace=True)
-        self._tidy(dropped=old["store"] if old else None)
+        self._store(record, queries, old)
+        self._tidy(old["store"] if old else None, lambda: self.show(record, replace=True), seconds_spent)
         return Replaced(old["time"], old["transactions"], old["itemsets"], old["rules"]) if old else None
+
+    def _store(self, record: Record, queries: Mapping[str, str], old: dict[str, Any] | None) -> None:
+        tables = {table: self.catalogue.qualified(record.table_name(table)) for table in queries}
+        self.make_tables(record, {tables[table]: query for table, query in queries.items()})
+        if earlier := old and stored_format.readable(old):
+            olds = earlier.tables(self.catalogue.qualified).tables
+            self.engine.run(self.macros.copy_grants([(olds[name], tables[name]) for name in olds if name in tables]))
+        self.enter(
+            record, self.catalogue.qualified, old["run"] if old else None, datetime.now(UTC).replace(tzinfo=None)
+        )
 
     def drop(self, name: str) -> None:
         record = self.catalogue.find(name)
+        self.catalogue.require_own(record.name, self.engine.relations(self.catalogue.schema))
         self._forget(record.name)
         self._tidy(dropped=record.store)
 
     def create_catalogue(self) -> None:
-        catalogue = self.catalogue
-        if not self.engine.has_schema(catalogue.schema):
-            self.engine.run(self.macros.create_schema(catalogue.qualified_schema))
-        if not any(relation.name.lower() == "runs" for relation in self.engine.relations(catalogue.schema)):
-            runs, mark = catalogue.qualified("runs"), self.literal(CATALOGUE_MARK)
-            self.engine.run(
-                self.engine.render("store/catalogue", runs=runs, mark=mark), self.macros.mark("TABLE", runs, mark)
-            )
+        self.engine.create_schema(self.catalogue.schema)
+        if not any(relation.name.lower() == "runs" for relation in self.engine.relations(self.catalogue.schema)):
+            self._create_catalogue(self.catalogue.qualified("runs"), self.literal(CATALOGUE_MARK))
 
-    def store(self, record: Record, queries: Mapping[str, str], old_name: str | None, at: datetime | None) -> None:
-        """Make a run's tables, and then point the catalogue to them."""
+    def _create_catalogue(self, runs: str, mark: str) -> None:
+        statement = self.engine.render("store/catalogue", runs=runs, mark=mark, is_log=False)
+        self.engine.run(statement, self.macros.mark("TABLE", runs, mark))
+
+    def make_tables(self, record: Record, queries: Mapping[str, str]) -> None:
+        """`queries` has each table's name in SQL."""
+        mark = self._mark(record)
         for table, query in queries.items():
-            self._create("TABLE", record.table_name(table), query, record)
-            self.engine.run(self.macros.analyze(self.catalogue.qualified(record.table_name(table))))
-        layout = record.tables(self.catalogue.qualified)
+            create = self.macros.create("TABLE", table, query, mark)
+            self.engine.run(create, self.macros.mark("TABLE", table, mark), self.macros.analyze(table))
+
+    def enter(self, record: Record, qualify: Callable[[str], str], old_name: str | None, at: datetime | None) -> None:
+        """Point the catalogue to a run, whose tables `qualify` finds."""
+        layout = record.tables(qualify)
         row = self.engine.render(
             "store/run",
             run=record,
@@ -67,11 +85,21 @@ class Publisher(ABC):
         )
         if old_name and not self._overwrites(old_name, record):
             self._forget(old_name)
-        self.engine.run(self.macros.record_run(self.catalogue.qualified("runs"), row))
+        self._record(record.name, row)
 
     def show(self, record: Record, replace: bool) -> None:
+        mark = self._mark(record)
         for name, query in view_queries(self.engine, self.catalogue.schema, record).items():
-            self._create("VIEW", name, query, record, replace)
+            view = self.catalogue.qualified(name)
+            create = (
+                self.macros.replace_view(view, query, mark)
+                if replace
+                else self.macros.create("VIEW", view, query, mark)
+            )
+            self.engine.run(create, self.macros.mark("VIEW", view, mark))
+
+    def _mark(self, record: Record) -> str:
+        return self.literal(f"sqlminer run {record.store} {int(time.time())}")
 
     @abstractmethod
     def _overwrites(self, old_name: str, record: Record) -> bool:
@@ -81,37 +109,47 @@ class Publisher(ABC):
     def _is_abandoned(self, mark: Mark) -> bool:
         """Whether a relation that no run points to can go."""
 
-    def _tidy(self, dropped: str | None) -> None:
-        """Drop the relations of `dropped`, and those that were abandoned."""
+    def _tidy(self, dropped: str | None, show: Callable[[], None] | None = None, seconds_spent: float = 0) -> None:
+        """Drop the relations of `dropped`, and those that were abandoned. `show` first takes over some of the views."""
+        relations, rows = self._look()
+        names = [name for _, name in self._dead(relations, rows, dropped)]
+        self.engine.run(self.macros.wait_for_readers(names, max(LEAST_PATIENCE_SECONDS, round(seconds_spent))))
+        if show:
+            show()
+            relations, rows = self._look()
+        if all(map(stored_format.readable, rows)):
+            relations = self._mend(rows, relations)
+        self.engine.run(*(self.macros.drop(*each) for each in self._dead(relations, rows, dropped)))
+
+    def _look(self) -> tuple[list[Relation], list[dict[str, Any]]]:
         relations = self.engine.relations(self.catalogue.schema)
-        rows = self.catalogue.rows(relations)
+        return relations, self.catalogue.rows(relations)
+
+    def _dead(
+        self, relations: list[Relation], rows: list[dict[str, Any]], dropped: str | None
+    ) -> list[tuple[str, str]]:
+        """The kind and the name of each, views first."""
         live, understood = {row["store"] for row in rows}, all(map(stored_format.readable, rows))
-        dead = [
-            relation
-            for relation in (self._mend(rows, relations) if understood else relations)
-            if (mark := mark_of(relation))
-            and mark.store not in live
-            and (mark.store == dropped or (understood and self._is_abandoned(mark)))
+        return [
+            (relation.kind, self.catalogue.qualified(relation.name))
+            for relation in sorted(relations, key=lambda relation: relation.kind != "VIEW")
+            if (mark := mark_of(relation)) and not relation.is_others and mark.store not in live
+            if mark.store == dropped or (understood and self._is_abandoned(mark))
         ]
-        for relation in sorted(dead, key=lambda relation: relation.kind != "VIEW"):
-            self.engine.run(self.macros.drop(relation.kind, self.catalogue.qualified(relation.name)))
 
     def _mend(self, rows: list[dict[str, Any]], relations: list[Relation]) -> list[Relation]:
         """Finish what a dead process left half done, and give the relations as they are then."""
         return relations
 
-    def _forget(self, name: str) -> None:
-        self.engine.run(self.macros.forget_run(self.catalogue.qualified("runs"), self.literal(name)))
+    def _record(self, name: str, row: str) -> None:
+        runs = self.catalogue.qualified("runs")
+        self.engine.record_run(runs, name, row)
+        self.engine.run(self.macros.share_catalogue(runs))
 
-    def _create(self, kind: str, name: str, query: str, record: Record, replace: bool = False) -> None:
-        relation = self.catalogue.qualified(name)
-        mark = self.literal(f"sqlminer run {record.store} {int(time.time())}")
-        statement = self.macros.create(kind, relation, query, mark, replace)
-        if replace:
-            self.engine.replace_view(relation, statement)
-        else:
-            self.engine.run(statement)
-        self.engine.run(self.macros.mark(kind, relation, mark))
+    def _forget(self, name: str) -> None:
+        runs = self.catalogue.qualified("runs")
+        self.engine.run(self.macros.allow_deletes(runs))
+        self.engine.forget_run(runs, name)
 
 
 class InTransaction(Publisher):
@@ -135,9 +173,9 @@ class InStages(Publisher):
     def _is_abandoned(self, mark: Mark) -> bool:
         return mark.made < time.time() - self._ABANDONED_AFTER_SECONDS
 
-    def store(self, record: Record, queries: Mapping[str, str], old_name: str | None, at: datetime | None) -> None:
+    def _store(self, record: Record, queries: Mapping[str, str], old: dict[str, Any] | None) -> None:
         try:
-            super().store(record, queries, old_name, at)
+            super()._store(record, queries, old)
         except BaseException:
             with suppress(SqlminerError):
                 self._tidy(dropped=record.store)
@@ -153,3 +191,21 @@ class InStages(Publisher):
                 self.show(record, replace=True)
                 mended = True
         return self.engine.relations(self.catalogue.schema) if mended else relations
+
+
+class InLog(InStages):
+    """Where no row can be replaced, the catalogue is a view of the last entry that each run has in a log."""
+
+    def _create_catalogue(self, runs: str, mark: str) -> None:
+        log = self.catalogue.qualified(LOG)
+        self.engine.ask("store/catalogue", runs=log, mark=mark, is_log=True)
+        self.engine.run(self.macros.replace_view(runs, self.engine.render("store/latest_entries", log=log), mark))
+
+    def _overwrites(self, old_name: str, record: Record) -> bool:
+        return True
+
+    def _record(self, name: str, row: str | None) -> None:
+        self.engine.ask("store/log_entry", log=self.catalogue.qualified(LOG), name=name, row=row)
+
+    def _forget(self, name: str) -> None:
+        self._record(name, None)

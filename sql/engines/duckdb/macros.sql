@@ -42,7 +42,7 @@
 {%- endmacro %}
 
 {% macro work_table(schema, name) %}temp.main.{{ name }}{% endmacro %}
-{% macro create_work(table, query) %}CREATE TEMPORARY TABLE {{ table }} AS
+{% macro create_work(table, query, mark=none) %}CREATE TEMPORARY TABLE {{ table }} AS
 {{ query }}{% endmacro %}
 
 {% macro fail(message) %}error({{ message }}){% endmacro %}

@@ -50,24 +50,32 @@
 {%- endmacro %}
 {% macro fence() %}OFFSET 0{% endmacro %}
 
-{# A run uses no TEMPORARY tables: that takes a privilege of its own, and rules out parallel plans. #}
+{# Few working tables are TEMPORARY: that takes a privilege of its own, and rules out parallel plans. #}
 {% macro work_table(schema, name) %}{{ schema }}.{{ name }}{% endmacro %}
-{% macro create_work(table, query) %}CREATE {{ 'TEMPORARY' if table.startswith('"pg_temp"') else 'UNLOGGED' }} TABLE {{ table }} AS
+{% macro create_work(table, query, mark=none) %}CREATE {{ 'TEMPORARY' if table.startswith('"pg_temp"') else 'UNLOGGED' }} TABLE {{ table }} AS
 {{ query }}{% endmacro %}
 {% macro analyze(table) %}ANALYZE {{ table }}{% endmacro %}
 {# Inside a transaction only TRUNCATE gives the disk space back at once. #}
 {% macro drop_work(table) %}TRUNCATE {{ table }}; DROP TABLE {{ table }}{% endmacro %}
 
+{% macro primary_key() %} PRIMARY KEY{% endmacro %}
+{% import 'engines/postgres/guest.sql' as guest %}
+{% set take_turn, wait_for_readers, replace_view = guest.take_turn, guest.wait_for_readers, guest.replace_view %}
+{% set allow_deletes, share_catalogue, copy_grants = guest.allow_deletes, guest.share_catalogue, guest.copy_grants %}
+{% set sweep, release = guest.sweep, guest.release %}
+
 {% macro script_start() -%}
 -- Run it with: psql -v ON_ERROR_STOP=1 -f SCRIPT.sql
 {%- endmacro %}
-{% macro begin() -%}
-BEGIN;
+{% macro begin() %}BEGIN;
+{{ tune() }}{% endmacro %}
+{# Compiling takes longer than these statements run, and without indexes a nested loop is quadratic. #}
+{% macro tune() -%}
 SET LOCAL jit = off;
 SET LOCAL enable_nestloop = off;
 SET LOCAL enable_mergejoin = off;
-SET LOCAL work_mem = '128MB';
-SET LOCAL client_min_messages = warning
+SET LOCAL client_min_messages = warning;
+SELECT set_config('work_mem', '128MB', true) FROM pg_settings WHERE name = 'work_mem' AND CAST(setting AS BIGINT) < 128 * 1024
 {%- endmacro %}
 
 {% macro mapped(array, expression, with_place=false) -%}
@@ -94,7 +102,8 @@ SELECT
     CASE WHEN relpersistence = 't' THEN 'pg_temp' ELSE CAST(nspname AS TEXT) END AS schema_name,
     CAST(relname AS TEXT) AS name,
     CASE WHEN relkind = 'v' THEN 'VIEW' ELSE 'TABLE' END AS kind,
-    obj_description(pg_class.oid, 'pg_class') AS comment
+    obj_description(pg_class.oid, 'pg_class') AS comment,
+    NOT pg_has_role(relowner, 'USAGE') AS is_others
 FROM pg_class
 JOIN pg_namespace ON pg_namespace.oid = relnamespace
 WHERE relkind IN ('r', 'p', 'v', 'm', 'f')
@@ -109,7 +118,6 @@ ORDER BY 1, 2
 {%- endmacro %}
 
 {# For the adapter alone #}
-{% macro lock(schema) %}SELECT pg_advisory_xact_lock(hashtext('sqlminer'), hashtext({{ schema | literal }})){% endmacro %}
 {% macro may_use_temp() -%}
 SELECT has_database_privilege(current_database(), 'TEMPORARY') AND current_setting('transaction_read_only') = 'off'
 {%- endmacro %}

@@ -55,23 +55,24 @@
 {% macro shared() %}{% endmacro %}
 
 {% macro work_table(schema, name) %}{{ schema }}.{{ name }}{% endmacro %}
-{% macro create_work(table, query) %}CREATE TABLE {{ table }} USING parquet AS
+{% macro create_work(table, query, mark=none) %}CREATE TABLE {{ table }}{{ ' COMMENT ' ~ mark if mark }} AS
 {{ query }}{% endmacro %}
 {% macro create(kind, relation, query, mark, replace=false) -%}
-CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} {{ 'USING parquet ' if kind == 'TABLE' }}COMMENT {{ mark }} AS
+CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} COMMENT {{ mark }} AS
 {{ query }}
 {%- endmacro %}
 {% macro mark(kind, relation, mark) %}{% endmacro %}
 {# A run is a partition of the catalogue, so one write switches it and touches no other run. #}
 {% macro catalogue_options(mark) -%}
-    USING parquet OPTIONS (partitionOverwriteMode 'dynamic') PARTITIONED BY (run) COMMENT {{ mark }}
+    OPTIONS (partitionOverwriteMode 'dynamic') PARTITIONED BY (run) COMMENT {{ mark }}
 {%- endmacro %}
 {% macro replace_rows(table, query) %}INSERT OVERWRITE {{ table }}
 {{ query }}{% endmacro %}
-{% macro refresh(table) %}REFRESH TABLE {{ table }}{% endmacro %}
-{% macro forget_run(runs, run) %}ALTER TABLE {{ runs }} DROP IF EXISTS PARTITION (run = {{ run }}){% endmacro %}
-{% macro record_run(runs, row) %}INSERT OVERWRITE {{ runs }} BY NAME
-{{ row }}{% endmacro %}
+{% macro record_run(runs, run, row) %}INSERT OVERWRITE {{ runs }} PARTITION (run = {{ run }})
+SELECT * EXCEPT (run) FROM (
+{{ row }}
+) AS entered{% endmacro %}
+{% macro rename(table, schema, name) %}ALTER TABLE {{ table }} RENAME TO {{ schema }}.{{ name }}{% endmacro %}
 {% macro begin() %}{% endmacro %}
 {% macro commit() %}{% endmacro %}
 
@@ -80,17 +81,18 @@ CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} {{ 'USING parquet
 {%- endmacro %}
 {# Spark SQL cannot look at a view's comment. So views are dropped only if the catalogue lists their run;
    any other view of such a name then makes CREATE VIEW fail. #}
+{% macro check_own(catalogue, run, names) %}{% endmacro %}
 {% macro drop_own_views(catalogue, run, views) -%}
 DECLARE OR REPLACE VARIABLE sqlminer_prefix STRING;
 SET VARIABLE sqlminer_prefix = (
-    SELECT {{ (catalogue.schema ~ '.') | literal }} || CASE WHEN count(*) > 0 THEN '' ELSE '_sqlminer_no_' END
+    SELECT {{ (catalogue.qualified_schema ~ '.') | literal }} || CASE WHEN count(*) > 0 THEN '' ELSE '_sqlminer_no_' END
     FROM {{ catalogue.qualified('runs') }} WHERE lower(run) = {{ run | lower | literal }}
 );
 {% for view in views %}
 DROP VIEW IF EXISTS IDENTIFIER(sqlminer_prefix || {{ view | literal }});
 {% endfor %}
-DROP TEMPORARY VARIABLE sqlminer_prefix;
-{% endmacro %}
+DROP TEMPORARY VARIABLE sqlminer_prefix
+{%- endmacro %}
 
 {% macro mapped(array, expression, with_place=false) -%}
     array_compact({{ 'zip_with(%s, sequence(1, size(%s)), (cell, place)' % (array, array) if with_place else 'transform(%s, cell' % array }} -> {{ expression }}))
@@ -107,13 +109,19 @@ DROP TEMPORARY VARIABLE sqlminer_prefix;
 {%- endmacro %}
 {% macro json_text(json) %}from_json(concat('[', {{ json }}, ']'), 'array<string>')[0]{% endmacro %}
 {% macro fail(message) %}raise_error({{ message }}){% endmacro %}
-{% macro relations(schema) %}SHOW TABLE EXTENDED {{ 'IN ' ~ schema | name if schema }} LIKE '*'{% endmacro %}
+{% macro relations(schema) %}SHOW TABLE EXTENDED {{ 'IN ' ~ schema.split('.', 1) | map('name') | join('.') if schema }} LIKE '*'{% endmacro %}
 
 {# For the adapter alone #}
+{% macro refresh(table) %}REFRESH TABLE {{ table }}{% endmacro %}
+{# Plain files. With no partition named, Spark writes the new ones before it deletes the old. #}
+{% macro overwrite_files(runs, row) %}INSERT OVERWRITE {{ runs }} BY NAME
+{{ row }}{% endmacro %}
+{% macro drop_files(runs, run) %}ALTER TABLE {{ runs }} DROP IF EXISTS PARTITION (run = {{ run }}){% endmacro %}
+{% macro describe(table) %}DESCRIBE TABLE EXTENDED {{ table }}{% endmacro %}
 {% macro checkpoint(table, query) %}CREATE TEMPORARY VIEW {{ table }} AS -- then checkpointed and cached
 {{ query }}{% endmacro %}
 {% macro row_as_json() -%}
     to_json(struct(*), map(
-        'timestampFormat', "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX", 'timestampNTZFormat', "yyyy-MM-dd'T'HH:mm:ss.SSSSSS"
+        'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSSXXX', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS'
     ))
 {%- endmacro %}

@@ -1,11 +1,11 @@
 {# Reads given and level_(k-1). Writes candidates_k, for level 2 or 3: the given itemsets take the place of the join
    and the prune. One whose parent occurs nowhere is left out. #}
-{% from 'macros.sql' import listed %}
+{% from 'macros.sql' import columns_of, listed %}
 {% set previous = tables['level_' ~ (k - 1)] %}
 SELECT
-    given.id,
-    a.segment_id,
-    {{ listed('a.item', k - 1) }},
+    given.id AS id,
+    a.segment_id AS segment_id,
+    {{ columns_of('a', listed('item', k - 1)) }},
     given.last_item AS item_{{ k }},
     b.id AS without_{{ k - 1 }},
     a.id AS without_{{ k }},

@@ -3,7 +3,7 @@
 {% from 'mine/masks/places.sql' import placed %}
 {% from 'mine/parts.sql' import all_parts %}
 WITH places AS (
-    SELECT pairs.id, pairs.item_1, coalesce(tail.place, pairs.item_2 - head_start) AS place
+    SELECT pairs.id AS id, pairs.item_1 AS item_1, coalesce(tail.place, pairs.item_2 - head_start) AS place
     FROM {{ tables.level_2 }} AS pairs
     JOIN {{ tables.codes }} AS codes ON codes.code = pairs.item_1
     LEFT JOIN {{ placed(tables.tail_pairs, counting.head) }} AS tail ON tail.id = pairs.id

@@ -38,5 +38,5 @@ FROM (
 
 {# The frequent pairs of tail items, each with the place of its second item. #}
 {% macro placed(tail_pairs, head) -%}
-    (SELECT *, {{ head - 1 }} + row_number() OVER (PARTITION BY item_1 ORDER BY item_2 ASC) AS place FROM {{ tail_pairs }} AS pairs)
+    (SELECT *, {{ head - 1 }} + CAST(row_number() OVER (PARTITION BY item_1 ORDER BY item_2 ASC) AS BIGINT) AS place FROM {{ tail_pairs }} AS pairs)
 {%- endmacro %}

@@ -11,11 +11,12 @@
 
 {# The bits of the places from `first` up to `end`. Most items have few partners, so they are sought a few at a time. #}
 {% macro met(first, end, at_once=1) -%}
-    CASE WHEN partner_{{ first }} IS NULL THEN 0 ELSE
+    {% set bits = [] %}
     {% for place in range(first, [end, first + at_once] | min) %}
-        {{ '| ' if not loop.first }}CASE WHEN {{ engine.has('codes', 'partner_%d' % place) }} THEN {{ engine.bit(place % 64) }} ELSE 0 END
+        {% set _ = bits.append('\n        CASE WHEN %s THEN %s ELSE 0 END' % (engine.has('codes', 'partner_%d' % place), engine.bit(place % 64))) %}
     {% endfor %}
-    {{ '| ' ~ met(first + at_once, end, at_once * 2) if first + at_once < end }} END
+    {% set later = [met(first + at_once, end, at_once * 2)] if first + at_once < end else [] %}
+    CASE WHEN partner_{{ first }} IS NULL THEN 0 ELSE {{ engine.bit_or(bits + later) }} END
 {%- endmacro %}
 WITH partners AS (
     SELECT items.item_1{% for place in range(head, places) %}, max(item_2) FILTER (WHERE place = {{ place }}) AS partner_{{ place }}{% endfor +%}
@@ -26,7 +27,7 @@ WITH partners AS (
 occurrences AS (
     SELECT
         item_1,
-        mask{{ ' | ' ~ met(head, [places, 64] | min) if head < [places, 64] | min }} AS mask_0
+        {{ engine.bit_or(['mask', met(head, [places, 64] | min)]) if head < [places, 64] | min else 'mask' }} AS mask_0
     {% for s in more_slabs %}
         , CASE WHEN partner_{{ 64 * s }} IS NOT NULL THEN {{ met(64 * s, [places, 64 * s + 64] | min) }} END AS mask_{{ s }}
     {% endfor %}

@@ -9,7 +9,8 @@
     {%- endfor %}
 {% endset %}
 WITH linked AS {{ engine.shared() }}(
-    SELECT *, lag(number) OVER history AS previous, lead(number) OVER history AS following
+    {# No number is 0, but some engines give NULL past the ends only for what could be NULL. #}
+    SELECT *, lag(nullif(number, 0)) OVER history AS previous, lead(nullif(number, 0)) OVER history AS following
     FROM {{ tables.orders }} AS orders
     WHERE customer IS NOT NULL AND placed IS NOT NULL
     WINDOW history AS (PARTITION BY {{ 'segment, ' if source.by }}customer ORDER BY placed ASC{{ by_tid | trim }})

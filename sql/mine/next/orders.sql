@@ -4,8 +4,7 @@
 {% from 'mine/source.sql' import rows %}
 {% from 'names/keys.sql' import key as key_of %}
 {% set key = ('segment, ' if source.by else '') ~ listed('tid', source.tid | length) %}
-SELECT *, {{ engine.row_id() }} AS number
-FROM (
+WITH orders AS (
     SELECT
         {{ key }}, customer,
         min(min(placed)) OVER (PARTITION BY {{ key }}) AS placed,
@@ -34,5 +33,5 @@ FROM (
         ) AS source
     ) AS lines
     GROUP BY {{ key }}, customer
-) AS orders
-WHERE customer IS NOT NULL OR customers = 0
+)
+SELECT * FROM {{ engine.numbered('orders', 'number') }} AS orders WHERE customer IS NOT NULL OR customers = 0

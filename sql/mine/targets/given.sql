@@ -4,9 +4,6 @@
 SELECT id, length, last_item, prefix_id, {{ engine.element('subsets', 'greatest(length - 1, 1)') }} AS sibling_id
 FROM {{ tables.itemsets }} AS itemsets
 {% if sets %}
-WHERE NOT EXISTS (
-    SELECT 1
-    FROM (SELECT id FROM {{ tables.itemsets }} AS itemsets WHERE {{ has_each(tables, 'itemsets', sets) }}) AS wanted
-    WHERE wanted.id = itemsets.id
-)
+{% set wanted %}(SELECT id FROM {{ tables.itemsets }} AS itemsets WHERE {{ has_each(tables, 'itemsets', sets) }}) AS wanted{% endset %}
+WHERE NOT {{ engine.exists(wanted, {'wanted.id': 'itemsets.id'}) }}
 {% endif %}

@@ -2,13 +2,13 @@
    If both `sides` say what alone they may have, any other item gets none. #}
 {% from 'mine/source.sql' import rows %}
 SELECT
-    items.segment_id, items.item, items.source_item, items.is_item, items.checksum,
+    items.segment_id AS segment_id, items.item AS item, items.source_item, items.is_item, items.checksum,
     items.row_count AS source_rows,
     coalesce(counted.row_count, 0) AS row_count
 FROM {{ tables['items'] }} AS items
 JOIN {{ tables.segments }} AS segments ON segments.segment_id = items.segment_id
 LEFT JOIN (
-    SELECT {{ 'segment, ' if source.by }}item, count(*) AS row_count
+    SELECT {{ 'segment, ' if source.by }}item, CAST(count(*) AS BIGINT) AS row_count
     FROM (
 {{ rows(source) }}
     ) AS source

@@ -1,10 +1,11 @@
 {# Reads given, and the levels that counted it in the other transactions. Rewrites itemsets with the whole counts.
    A lone target that the levels left out is added here: every holder has it, so it changes no count among them. #}
+{% from 'macros.sql' import columns_of %}
 {% set lone = 'target' in tables %}
 SELECT
-    itemsets.id, itemsets.segment_id, itemsets.length,
+    {{ columns_of('itemsets', 'id, segment_id, length') }},
     itemsets.count + coalesce(others.count, 0) AS count,
-    itemsets.prefix_id, itemsets.last_item, itemsets.codes, itemsets.subsets,
+    {{ columns_of('itemsets', 'prefix_id, last_item, codes, subsets') }},
     {{ 'FALSE' if lone else 'given.id IS NULL' }} AS wanted
 FROM {{ tables.itemsets }} AS itemsets
 {% if not lone %}

@@ -7,8 +7,5 @@ SELECT *
 FROM {{ level }} AS itemsets
 WHERE TRUE
 {% for items in sets + without %}
-    AND {{ 'NOT ' if items in without }}EXISTS (
-        SELECT 1 FROM (SELECT id FROM {{ members }} AS members WHERE code IN {{ codes_of(tables, items) }}) AS having_one
-        WHERE having_one.id = itemsets.id
-    )
+    AND {{ 'NOT ' if items in without }}{{ engine.exists(members ~ ' AS members', {'members.id': 'itemsets.id'}, 'code IN ' ~ codes_of(tables, items)) }}
 {% endfor %}

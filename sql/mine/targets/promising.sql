@@ -10,12 +10,8 @@ WITH links AS {{ engine.shared() }}(
 dead_ends AS (
 {% for items in sets %}
     {{ 'UNION ALL' if not loop.first }}
-    SELECT id FROM links
-    WHERE NOT EXISTS (
-        SELECT 1
-        FROM (SELECT subset_id FROM links WHERE id IN (SELECT id FROM links WHERE code IN {{ codes_of(tables, items) }})) AS matched
-        WHERE matched.subset_id = links.subset_id
-    )
+    {% set matched %}(SELECT subset_id FROM links WHERE id IN (SELECT id FROM links WHERE code IN {{ codes_of(tables, items) }})){% endset %}
+    SELECT id FROM links WHERE NOT {{ engine.exists(matched ~ ' AS matched', {'matched.subset_id': 'links.subset_id'}) }}
 {% endfor %}
 )
-SELECT * FROM {{ level }} AS itemsets WHERE NOT EXISTS (SELECT 1 FROM dead_ends WHERE dead_ends.id = itemsets.id)
+SELECT * FROM {{ level }} AS itemsets WHERE NOT {{ engine.exists('dead_ends', {'dead_ends.id': 'itemsets.id'}) }}

@@ -3,8 +3,6 @@ SELECT {{ ([source.by, source.item] + source.tid | list) | select | unique(case_
 FROM (
 {{ source.sql }}
 ) AS source
-WHERE {{ 'NOT ' if others }}EXISTS (
-    SELECT 1 FROM {{ tables.holders }} AS holders
-    WHERE {{ engine.same('holders.segment', 'source.' ~ source.by | name) ~ ' AND ' if source.by }}
-    {%- for column in source.tid %}{{ ' AND ' if not loop.first }}holders.tid_{{ loop.index }} = source.{{ column | name }}{% endfor +%}
-)
+{% set tids = {} %}
+{% for column in source.tid %}{% set _ = tids.update({'holders.tid_%d' % loop.index: 'source.' ~ column | name}) %}{% endfor %}
+WHERE {{ 'NOT ' if others }}{{ engine.exists(tables.holders ~ ' AS holders', tids, alike={'holders.segment': 'source.' ~ source.by | name} if source.by else {}) }}
