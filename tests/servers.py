@@ -168,7 +168,9 @@ class Warehouse:
             change = f"UPDATE {assignments}" if assignments else "DELETE"
             self.engine.run(f"ALTER TABLE {table} {change} WHERE {where} SETTINGS mutations_sync = 2")
         else:
-            self.engine.run((f"UPDATE {table} SET {assignments}" if assignments else f"DELETE FROM {table}") + f" WHERE {where}")
+            self.engine.run(
+                (f"UPDATE {table} SET {assignments}" if assignments else f"DELETE FROM {table}") + f" WHERE {where}"
+            )
 
     def load_baskets(self, baskets):
         return self.load(lines(baskets))

@@ -39,7 +39,9 @@ def test_a_random_condition_is_drawn_once(quick_engine, db):
 
 def test_ranges_are_cut_from_the_rows_that_are_mined(every_engine):
     table = every_engine.load([(number, "x") for number in range(300)], ("age", "plan"))
-    run = every_engine.mine(table, layout="table", bins=400, where=f"{every_engine.random} < 0.5", min_count=1, max_length=1)
+    run = every_engine.mine(
+        table, layout="table", bins=400, where=f"{every_engine.random} < 0.5", min_count=1, max_length=1
+    )
     assert sorted(row.count for row in run.itemsets()) == [1] * run.transactions + [run.transactions]
 
 

@@ -9,9 +9,9 @@ items_{{ side.name }} AS {{ engine.shared() }}(
     {% if side.name == looser.name %}
     SELECT *, identity AS key FROM ({{ side.items.sql }}) AS items
     {% elif same_type %}
-    SELECT items.*, coalesce(other.identity, items.identity) AS key
-    FROM ({{ side.items.sql }}) AS items
-    LEFT JOIN ({{ looser.items.sql }}) AS other ON other.source_item = items.source_item
+    SELECT own.*, coalesce(other.identity, own.identity) AS key
+    FROM ({{ side.items.sql }}) AS own
+    LEFT JOIN ({{ looser.items.sql }}) AS other ON other.source_item = own.source_item
     {% else %}
     SELECT *, coalesce(sqlminer_item, identity) AS key FROM (
 {{ matched }}

@@ -1,5 +1,5 @@
 {# Reads contents. Writes best: of the `offers` to each basket, the best of each item that it lacks, ranked. #}
-SELECT *, row_number() OVER (PARTITION BY basket ORDER BY place ASC) AS rank
+SELECT *, CAST(row_number() OVER (PARTITION BY basket ORDER BY place ASC) AS BIGINT) AS rank
 FROM (
     SELECT basket, number, min(place) AS place FROM (
 {{ offers }}

@@ -15,6 +15,7 @@ from clickhouse_connect.driver.exceptions import ClickHouseError, StreamFailureE
 from sqlminer.engines import urls
 from sqlminer.engines.base import Column, Engine, Relation, set_down
 from sqlminer.engines.dialects import CLICKHOUSE, DUCKDB
+from sqlminer.engines.shared_parts import with_tables
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
 
 _DUCKDB_TYPES = {
@@ -71,6 +72,9 @@ class ClickHouseEngine(Engine):
                 f"This ClickHouse user may not set {fixed[0]} for a query, which mining needs. "
                 "A user with readonly = 2 may, and still cannot write."
             )
+        if not client.get_client_setting("session_id"):
+            # Temporary tables need one.
+            self._settings["session_id"] = f"sqlminer-{secrets.token_hex(8)}"
         self._their_settings = {name: value for name, value, _ in theirs if name not in _LIMITS}
 
     @contextmanager
@@ -92,16 +96,17 @@ class ClickHouseEngine(Engine):
             self.client.query_limit = limit
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
-        with self._translating(sql) as settings:
+        with with_tables(self, sql, empty=sql.startswith("DESCRIBE")) as short, self._translating(short) as settings:
             if _QUERY.match(sql):
-                return _plain(self.client.query(sql, settings=settings, query_formats=_FORMATS).result_rows)
-            self.client.command(sql, settings=settings)
+                return _plain(self.client.query(short, settings=settings, query_formats=_FORMATS).result_rows)
+            self.client.command(short, settings=settings)
         return []
 
     def _batches(self, sql: str) -> Iterator[list[tuple[Any, ...]]]:
         with (
-            self._translating(sql) as settings,
-            self.client.query_row_block_stream(sql, settings=settings, query_formats=_FORMATS) as blocks,
+            with_tables(self, sql) as short,
+            self._translating(short) as settings,
+            self.client.query_row_block_stream(short, settings=settings, query_formats=_FORMATS) as blocks,
         ):
             yield from map(_plain, blocks)
 
@@ -117,8 +122,9 @@ class ClickHouseEngine(Engine):
     def ignored_in_text(self, sql: str, column: str) -> set[str]:
         return set()
 
-    def private_schema(self) -> None:
-        return None
+    def work_table(self, schema: str, name: str) -> str:
+        """With no schema, it is a temporary table."""
+        return super().work_table(schema, name) if schema else name
 
     def is_at(self, other: Engine) -> bool:
         if not isinstance(other, ClickHouseEngine):
@@ -134,10 +140,13 @@ class ClickHouseEngine(Engine):
     def export(self, sql: str, folder: Path) -> str:
         # Unlike a text format, Parquet cannot be read if an error cut it short.
         path, columns = folder / "rows.parquet", self.columns(sql)
-        query = self.dialect.macros.for_export(sql, columns)
-        with self._translating(query) as settings, path.open("wb") as file:
-            with closing(self.client.raw_stream(query, settings=settings, fmt="Parquet")) as stream:
-                shutil.copyfileobj(stream, file)
+        with (
+            with_tables(self, self.dialect.macros.for_export(sql, columns)) as query,
+            self._translating(query) as settings,
+            closing(self.client.raw_stream(query, settings=settings, fmt="Parquet")) as stream,
+            path.open("wb") as file,
+        ):
+            shutil.copyfileobj(stream, file)
         return DUCKDB.render("store/spooled", path=path, columns=columns, format="parquet", empty_is_null=True)
 
     def close(self) -> None:

@@ -1,17 +1,24 @@
-"""Makes tables of a statement's shared table expressions, for an engine that would work them out at each use.
+"""Makes working tables of a statement's shared table expressions, for engines that write them out at each use.
 
-Written out at each use, a long question has thousands of joins, and rows that are numbered by chance get other numbers.
+Written out, a long question has thousands of joins to plan, and rows that are numbered by chance get other numbers.
 """
 
 import re
+import secrets
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from typing import NamedTuple
 
+from sqlminer.engines.base import Engine
+from sqlminer.model.errors import EngineError, UsageError
+
 _TOKEN = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|[^'"()/-]+|.""", re.DOTALL)
-_DEFINES = re.compile(r"(\w+) AS (/\* shared \*/ )?$")
+_DEFINES = re.compile(r"(\w+) AS (/\* shared \*/ |MATERIALIZED )?$")
 _READS = re.compile(r"\b(?:FROM|JOIN)\s+(\w*)")
+_BY_CHANCE = re.compile(r"\b(rand\w*|rowNumberInAllBlocks)\(")
 _MOST_READS_OF_STATEMENT = 80
-_MOST_READS_OF_PART = 8
+_MOST_READS_OF_PART = 12
 
 
 class _Part(NamedTuple):
@@ -21,15 +28,40 @@ class _Part(NamedTuple):
     """How often it has FROM or JOIN, once all that it reads is written out."""
 
 
-def with_tables(sql: str, make_table: Callable[[str], str]) -> str:
-    """The statement, reading tables in place of some parts. `make_table` takes a query and gives a table's name."""
-    reads = _rewritten(iter(_TOKEN.findall(sql)), [], lambda *_: None)[1]
+@contextmanager
+def with_tables(engine: Engine, sql: str, empty: bool = False) -> Iterator[str]:
+    """The statement, reading tables in place of some parts. To learn only its columns, they may be `empty`."""
+    if re.match(r"CREATE (OR REPLACE )?VIEW", sql) or engine.dialect.macros.shared() not in sql:
+        yield sql
+        return
+    tokens = _TOKEN.findall(sql)
+    is_long = _rewritten(iter(tokens), [], lambda *_: None)[1] > _MOST_READS_OF_STATEMENT
+    with ExitStack() as made:
 
-    def table_for(query: str, own_reads: int) -> str | None:
-        is_costly = reads > _MOST_READS_OF_STATEMENT and own_reads > _MOST_READS_OF_PART
-        return make_table(query) if is_costly or "random(" in query else None
+        @cache
+        def table_for(query: str, reads: int) -> str | None:
+            if not ((is_long and reads > _MOST_READS_OF_PART) or (_BY_CHANCE.search(query) and not empty)):
+                return None
+            table = table_of(
+                engine, engine.render("query/ordered", query=query, order=None, limit=0 if empty else None)
+            )
+            made.callback(discard, engine, table)
+            return table
 
-    return _rewritten(iter(_TOKEN.findall(sql)), [], table_for)[0]
+        yield _rewritten(iter(tokens), [], table_for)[0]
+
+
+def table_of(engine: Engine, query: str) -> str:
+    if (schema := engine.private_schema()) is None:
+        raise UsageError("This needs a working table, so name a schema in the URL or the connection.")
+    table = engine.work_table(schema, f"part_{secrets.token_hex(8)}")
+    engine.create_work(table, query)
+    return table
+
+
+def discard(engine: Engine, table: str) -> None:
+    with suppress(EngineError):
+        engine.drop_work(table)
 
 
 def _rewritten(

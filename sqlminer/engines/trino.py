@@ -2,11 +2,9 @@
 
 import json
 import re
-import secrets
 import weakref
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from contextlib import contextmanager
 from getpass import getuser
 from pathlib import Path
 from typing import Any
@@ -17,7 +15,7 @@ from trino.auth import BasicAuthentication
 from sqlminer.engines import urls
 from sqlminer.engines.base import Column, Engine, Relation, set_down, spool_json
 from sqlminer.engines.dialects import TRINO
-from sqlminer.engines.shared_parts import with_tables
+from sqlminer.engines.shared_parts import discard, table_of, with_tables
 from sqlminer.engines.spool import Spool
 from sqlminer.model.errors import EngineError, UsageError
 
@@ -79,31 +77,10 @@ class TrinoEngine(Engine):
         except (exceptions.Error, exceptions.HttpError, OSError) as error:
             raise EngineError(f"Cannot reach Trino at {self.location}: {error}", sql) from error
 
-    def _table_of(self, query: str) -> str:
-        if not self.home:
-            raise UsageError(f"This needs a working table, so name a schema, as in {_FORM}.")
-        table = self.work_table(self.home, f"part_{secrets.token_hex(8)}")
-        self.create_work(table, query)
-        return table
-
-    def _discard(self, table: str) -> None:
-        with suppress(EngineError):
-            self.drop_work(table)
-
     def _batches(self, sql: str) -> Iterator[list[tuple[Any, ...]]]:
-        with ExitStack() as tables:
-
-            @cache
-            def make_table(query: str) -> str:
-                # Its own shared parts have been dealt with.
-                table = self._table_of(query.replace(self.dialect.macros.shared(), ""))
-                tables.callback(self._discard, table)
-                return table
-
-            is_view = re.match(r"CREATE (OR REPLACE )?VIEW", sql)
-            with self._executed(sql if is_view else with_tables(sql, make_table)) as cursor:
-                while batch := cursor.fetchmany(20_000):
-                    yield list(map(tuple, batch))
+        with with_tables(self, sql) as short, self._executed(short) as cursor:
+            while batch := cursor.fetchmany(20_000):
+                yield list(map(tuple, batch))
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         return [row for batch in self._batches(sql) for row in batch]
@@ -124,8 +101,8 @@ class TrinoEngine(Engine):
 
     def keep(self, sql: str, spool: Spool) -> str:
         # A statement may have only a million characters, so it cannot carry the rows.
-        table = self._table_of(sql)
-        weakref.finalize(spool, self._discard, table)
+        table = table_of(self, sql)
+        weakref.finalize(spool, discard, self, table)
         return self.render("query/all", table=table)
 
     def is_at(self, other: Engine) -> bool:

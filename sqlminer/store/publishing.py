@@ -204,6 +204,15 @@ class InLog(InStages):
     def _overwrites(self, old_name: str, record: Record) -> bool:
         return True
 
+    def _look(self) -> tuple[list[Relation], list[dict[str, Any]]]:
+        # First, so that a run which is entered meanwhile does not seem to have been replaced.
+        self._entered = set(self.engine.ask("query/all", table=self.catalogue.qualified(LOG), columns=["store"]))
+        return super()._look()
+
+    def _is_abandoned(self, mark: Mark) -> bool:
+        """A run that was ever entered, such as one that a script replaced, is not still being written."""
+        return super()._is_abandoned(mark) or (mark.store,) in self._entered
+
     def _record(self, name: str, row: str | None) -> None:
         self.engine.ask("store/log_entry", log=self.catalogue.qualified(LOG), name=name, row=row)
 

@@ -103,9 +103,11 @@ SETTINGS {{ _listed(needed_settings) }}{% endmacro %}
 
 {% set _table = 'ENGINE = MergeTree ORDER BY ()' %}
 {% macro work_table(schema, name) %}{{ schema }}.{{ name }}{% endmacro %}
-{% macro create_work(table, query, mark=none) %}CREATE TABLE {{ table }} {{ _table }}{{ ' COMMENT ' ~ mark if mark }} AS
-{{ query }}{% endmacro %}
-{% macro drop_work(table) %}DROP TABLE IF EXISTS {{ table }} SYNC{% endmacro %}
+{% macro create_work(table, query, mark=none) -%}
+{% if '.' in table %}CREATE TABLE {{ table }} {{ _table }}{{ ' COMMENT ' ~ mark if mark }}{% else %}CREATE TEMPORARY TABLE {{ table }} ENGINE = Memory{% endif %} AS
+{{ query }}
+{%- endmacro %}
+{% macro drop_work(table) %}DROP {{ 'TEMPORARY ' if '.' not in table }}TABLE IF EXISTS {{ table }} SYNC{% endmacro %}
 {% macro create(kind, relation, query, mark, replace=false) -%}
 CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} {{ _table ~ ' ' if kind == 'TABLE' }}COMMENT {{ mark }} AS
 {{ standalone('SELECT * FROM (\n%s\n)' % query) if kind == 'VIEW' else query }}
