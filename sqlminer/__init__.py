@@ -9,6 +9,7 @@ from sqlminer.model.version import __version__ as __version__
 if TYPE_CHECKING:
     from sqlminer.api import drop, mine, open, refresh, runs
     from sqlminer.model.plan import Plan
+    from sqlminer.output.dbt import dbt
     from sqlminer.output.result import Result
     from sqlminer.output.script import script
     from sqlminer.run import Run
@@ -21,6 +22,7 @@ __all__ = [
     "Run",
     "SqlminerError",
     "UsageError",
+    "dbt",
     "drop",
     "mine",
     "open",
@@ -29,7 +31,13 @@ __all__ = [
     "script",
 ]
 
-_MODULES = {"Plan": "model.plan", "Result": "output.result", "Run": "run", "script": "output.script"}
+_MODULES = {
+    "Plan": "model.plan",
+    "Result": "output.result",
+    "Run": "run",
+    "script": "output.script",
+    "dbt": "output.dbt",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -27,9 +27,10 @@ from sqlminer.store.publishing import publisher
 def mine(request: MineRequest) -> Run:
     """Find the frequent itemsets and rules of `source`, and store them as a run.
 
-    `source` is a path, a URL, a DuckDB or psycopg connection, a SparkSession, a pandas, Polars or Arrow
-    table, a cursor, a one-hot matrix, or an iterable of baskets. `hierarchy` and `labels` may be frames or dicts.
-    `progress` is called with the figures of each level as it ends.
+    `source` is a path, a URL, a connection to any database, a SparkSession, a pandas, Polars, Ibis or Arrow table,
+    a cursor, a one-hot matrix, or an iterable of baskets. `hierarchy` and `labels` may be frames or dicts.
+    `progress` is called with the figures of each level as it ends, and `fetch_progress` with the number of rows
+    that a driver or a cursor has given so far.
     """
     return _mine(request)
 
@@ -43,6 +44,7 @@ def refresh(
     threads: int | None = None,
     memory_limit: str | None = None,
     progress: Callable[[Level], object] | None = None,
+    fetch_progress: Callable[[int], object] | None = None,
 ) -> Run:
     """Mine a stored run again with its settings, and replace it. `source` takes the place of the one that it names."""
     from sqlminer.recipes import request_again
@@ -51,8 +53,8 @@ def refresh(
         record = old.stored.record
         if source is not None and not isinstance(old.stored.engine, DuckDBEngine):
             raise UsageError("A run in a warehouse is mined from the tables there, so --source does not apply.")
-    limits = {"threads": threads, "memory_limit": memory_limit}
-    return _mine(request_again(record, db, source, schema=schema, progress=progress, **limits), refreshes=record)
+    others = {"threads": threads, "memory_limit": memory_limit, "progress": progress, "fetch_progress": fetch_progress}
+    return _mine(request_again(record, db, source, schema=schema, **others), refreshes=record)
 
 
 def _mine(request: MineRequest, refreshes: Record | None = None) -> Run:
@@ -62,7 +64,7 @@ def _mine(request: MineRequest, refreshes: Record | None = None) -> Run:
 
     if request.table is None and request.query is None:
         refuse_unread_rows(request.source)
-    origin = locate(request.source, request.db, request.threads, request.memory_limit)
+    origin = locate(request.source, request.db, request.table, request.threads, request.memory_limit)
     try:
         with _closing_on_error(origin.target):
             return Job(origin, request, refreshes).run()

@@ -42,8 +42,9 @@ class Job:
         if self.request.run is not None:
             self.catalogue.check_name(self.request.run)
         with engine.mining(schema), workspace(engine, schema) as work:
-            sides = SideTables(work, origin.database or engine, self.settings, self.request.encoding)
-            intake = take_rows(work, origin, evolve(self.request.only(Reading), label=sides.label_column))
+            reading = self.request.only(Reading)
+            sides = SideTables(work, origin, self.settings, reading)
+            intake = take_rows(work, origin, evolve(reading, label=sides.label_column))
             # A name that cannot be had should fail now, and not after mining.
             self._choose_name(intake.found)
             miner = self._mine(work, intake, sides)

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import asdict, evolve
 
-from sqlminer.engines import connect, is_address
+from sqlminer.engines import connect, driver_for, is_address
 from sqlminer.inputs import is_stream
 from sqlminer.inputs.origin import Origin
 from sqlminer.model.errors import SqlminerError
@@ -27,7 +27,7 @@ def of_request(request: MineRequest, origin: Origin, table: str | None) -> Recip
         "its labels, which were in memory": isinstance(request.labels, InMemory),
     }
     reading = request.only(ReadingOptions)
-    address = origin.database.address if origin.database else _in_full(origin.path)
+    address = origin.server.address if origin.server else _in_full(origin.path)
     return Recipe(
         evolve(reading, table=request.table or table, query=request.query and redacted(request.query)),
         in_place=origin.in_place,
@@ -55,7 +55,7 @@ def _side_table(name: str | InMemory | None) -> str | None:
 
 def _has_tables(source: object, recipe: Recipe) -> bool:
     """Whether it is a database, or a file of the kind that the run was read from."""
-    if is_address(source):
+    if is_address(source) or driver_for(source):
         return True
     is_alike = isinstance(source, str | PathLike) and Path(source).suffix == Path(recipe.source or "").suffix
     return is_alike or connect(source) is not None

@@ -10,7 +10,16 @@ from pathlib import Path
 import duckdb
 import pytest
 from hypothesis import HealthCheck, settings
-from servers import Warehouse, conda_program, free_port, postgres_programs, postgres_server, spark_session, trino_server
+from servers import (
+    Warehouse,
+    conda_program,
+    free_port,
+    mysql_server,
+    postgres_programs,
+    postgres_server,
+    spark_session,
+    trino_server,
+)
 
 from sqlminer.cli import main
 from sqlminer.engines import connect
@@ -102,6 +111,15 @@ def postgres_url():
     if not postgres_programs():
         pytest.skip("needs PostgreSQL's server programs (Debian: apt install postgresql)")
     with postgres_server("fsync=off") as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def mysql_url():
+    pytest.importorskip("pymysql", reason="needs PyMySQL")
+    if not conda_program("bin/mysqld"):
+        pytest.skip("needs conda-forge's mysql-server in the folder that SQLMINER_TEST_SERVERS names")
+    with mysql_server() as url:
         yield url
 
 

@@ -7,8 +7,10 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from getpass import getuser
 from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from sqlminer.engines import connect
 from sqlminer.store.publishing import LOG
@@ -73,6 +75,43 @@ def trino_server(heap="3g"):
         command = [*java, "-cp", f"{home}/lib/*", "io.trino.server.TrinoServer"]
         with running(command, folder, lambda log: "SERVER STARTED" in log):
             yield f"trino://analyst@127.0.0.1:{port}/memory/default"
+
+
+@contextmanager
+def mysql_server():
+    """Yields its SQLAlchemy URL, for a user who may do anything."""
+    port = free_port()
+    with tempfile.TemporaryDirectory(prefix="sqlminer-mysql-") as folder:
+        mysqld = [conda_program("bin/mysqld"), "--no-defaults", f"--datadir={folder}/data", f"--user={getuser()}"]
+        subprocess.run([*mysqld, "--initialize-insecure"], check=True, capture_output=True)
+        Path(folder, "start.sql").write_text(
+            f"CREATE DATABASE shop;\nCREATE USER owner IDENTIFIED BY '{PASSWORD}';\n"
+            "GRANT ALL ON *.* TO owner WITH GRANT OPTION;\n"
+        )
+        options = [f"--port={port}", "--bind-address=127.0.0.1", "--mysqlx=OFF", f"--socket={folder}/socket"]
+        options += [f"--init-file={folder}/start.sql", "--skip-log-bin", "--innodb-flush-log-at-trx-commit=0"]
+        with running([*mysqld, *options], folder, lambda log: "ready for connections" in log):
+            yield f"mysql+pymysql://owner:{PASSWORD}@127.0.0.1:{port}/shop"
+
+
+@contextmanager
+def pgbouncer(postgres_url):
+    """Yields the URL of a pool of two connections, each of which a client has for one transaction at a time."""
+    server, port = urlsplit(postgres_url), free_port()
+    with tempfile.TemporaryDirectory(prefix="sqlminer-pgbouncer-") as folder:
+        Path(folder).chmod(0o755)
+        Path(folder, "pool.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={server.port} user=owner password={PASSWORD}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+            "pool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n"
+        )
+        user = "nobody" if os.geteuid() == 0 else None
+        with running([pgbouncer_program(), "pool.ini"], folder, lambda log: "process up" in log, user=user):
+            yield f"postgresql://owner@127.0.0.1:{port}/postgres"
+
+
+def pgbouncer_program():
+    return shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
 
 
 def postgres_programs():

@@ -242,7 +242,7 @@ IN_CATALOGUE = {"catalogue_options", "primary_key", "record_run", "forget_run"}
 # These do something only where tables have locks and owners. test_postgres_guest.py has them.
 FOR_OTHERS_SAKE = {"take_turn", "wait_for_readers", "share_catalogue", "copy_grants", "sweep", "release"}
 # Only a script has these, and test_script.py runs one on each engine.
-IN_SCRIPTS = {"begin", "commit", "check_own", "drop_own_views", "script_start"}
+IN_SCRIPTS = {"begin", "commit", "check_own", "drop_own_views", "script_start", "tune"}
 
 
 def test_every_macro_of_the_contract_is_tried():

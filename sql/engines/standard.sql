@@ -159,5 +159,7 @@ WHERE coalesce(comment, '') NOT LIKE 'sqlminer %' AND name IN (
 {{ engine.drop('VIEW', catalogue.qualified(view)) }}{{ ';' if not loop.last }}
 {% endfor %}
 {%- endmacro %}
+{# The settings that suit the steps, for the rest of a transaction. #}
+{% macro tune() %}{% endmacro %}
 {% macro begin() %}BEGIN{% endmacro %}
 {% macro commit() %}COMMIT{% endmacro %}

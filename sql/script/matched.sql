@@ -1,7 +1,7 @@
 {# Reads items. Stops the script if one of the `patterns` matches none. The message reads `matches` only so that
    no engine works it out, and so fails, before it has counted. #}
 {% from 'names/patterns.sql' import is_named %}
-SELECT {{ engine.fail("'There is no item ' || pattern || substr(' ', 1, CAST(matches AS INTEGER))") }}
+SELECT {{ engine.fail("'There is no item ' || pattern || substr(' ', 1, CAST(matches AS INTEGER))") }} AS fault
 FROM (
 {% for names in patterns %}
     {{ 'UNION ALL ' if not loop.first }}SELECT {{ names[0] | literal }} AS pattern, count(*) AS matches

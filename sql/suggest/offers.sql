@@ -10,12 +10,12 @@ FROM {{ engine.streamed('supporting') }} AS supporting
 JOIN {{ tables.ranked }} AS ranked ON ranked.lhs_id = supporting.id
 {% if fill %}
 {% set sizes %}(
-    SELECT baskets.basket, segment_id, count(contents.basket) AS size
+    SELECT baskets.basket, segment_id, CAST(count(contents.basket) AS BIGINT) AS size
     FROM {{ tables.baskets }} AS baskets
     LEFT JOIN {{ tables.contents }} AS contents ON contents.basket = baskets.basket
     GROUP BY baskets.basket, segment_id
 ){% endset %}
-{% set most = 'least(size + %d, (SELECT count(*) + 1 FROM %s AS popular))' % (fill, tables.popular) %}
+{% set most = 'least(size + %d, (SELECT CAST(count(*) AS BIGINT) + 1 FROM %s AS popular))' % (fill, tables.popular) %}
 UNION ALL
 SELECT basket, number, {{ 2 ** 40 }} + popular.popularity
 FROM {{ engine.unnest('(SELECT *, %s AS most FROM %s AS sizes)' % (most, sizes), popularity=engine.series(1, 'most')) }} AS wanted

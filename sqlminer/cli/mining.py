@@ -1,8 +1,9 @@
-"""The commands that make runs: mine, refresh and script."""
+"""The commands that make runs: mine, refresh, script and dbt."""
 
+import re
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,7 +18,7 @@ from sqlminer.model.errors import LimitError, UsageError
 from sqlminer.model.level import Level
 from sqlminer.model.options import Heading
 from sqlminer.model.questions import SORTS, Question
-from sqlminer.model.requests import MineRequest, ScriptRequest
+from sqlminer.model.requests import DbtRequest, MineRequest, ScriptRequest
 from sqlminer.model.settings import DEFAULT_SCHEMA
 from sqlminer.model.source_files import SourceFiles
 
@@ -38,9 +39,7 @@ Quiet = Annotated[bool, option(Heading.OUTPUT, "Print no progress and no summary
 def mine(
     source: Annotated[
         str,
-        typer.Argument(
-            metavar="SOURCE", help="A DuckDB or SQLite file, a data file or glob, -, postgresql://… or sc://…"
-        ),
+        typer.Argument(metavar="SOURCE", help="A DuckDB or SQLite file, a data file or glob, -, or a database's URL."),
     ],
     sort: Annotated[
         str | None, option(Heading.OUTPUT, "Print all rules by this measure, instead of the top ones.", "MEASURE")
@@ -67,7 +66,7 @@ def mine(
         for name in filter(None, (source, *map(options.get, ("db", "hierarchy", "labels")))):
             check_target(output, files_of(name))
     with _progress(shown=not quiet and sys.stderr.isatty()) as progress:
-        mined = sqlminer.mine(source, progress=progress, **options)
+        mined = sqlminer.mine(source, **progress, **options)
     with mined, mined.stored.reading():
         _say_what_came(mined, quiet)
         _print_first_rows(mined, sort, format, output, limit)
@@ -90,7 +89,7 @@ def refresh(
 ) -> None:
     """Mine a run again from its source, with its settings, and say what changed."""
     with _progress(shown=not quiet and sys.stderr.isatty()) as progress:
-        mined = sqlminer.refresh(db, run, source=source, progress=progress, **options)
+        mined = sqlminer.refresh(db, run, source=source, **progress, **options)
     with mined, mined.stored.reading():
         _say_what_came(mined, quiet)
 
@@ -136,9 +135,10 @@ def _say_what_next(run: "sqlminer.Run") -> None:
 
 
 @contextmanager
-def _progress(shown: bool) -> Iterator[Callable[[Level], None] | None]:
+def _progress(shown: bool) -> Iterator[dict[str, Any]]:
+    """Yields the keywords that report it."""
     if not shown:
-        yield None
+        yield {}
         return
     from rich.console import Console
 
@@ -151,7 +151,7 @@ def _progress(shown: bool) -> Iterator[Callable[[Level], None] | None]:
             )
             status.update("\n".join(lines))
 
-        yield show
+        yield {"progress": show, "fetch_progress": lambda rows: status.update(f"Fetched {rows:,} rows")}
 
 
 @command(
@@ -172,3 +172,20 @@ def script(
     else:
         with replacing(output, SourceFiles.of(named_files(text, [])[0])) as draft:
             draft.write_text(text, encoding="utf-8")
+
+
+@command(
+    *flags(DbtRequest),
+    examples=["dbt --engine postgres --model order_lines --min-support 1% --max-length 4 -o models/baskets"],
+)
+def dbt(
+    output: Annotated[
+        Path, option(Heading.OUTPUT, "A folder of their own, in the project.", "FOLDER", "--output", "-o")
+    ],
+    **options: Any,
+) -> None:
+    """Write dbt models that mine, a model a step, with their tests."""
+    files = sqlminer.dbt(output=output, **options)
+    results = [path.stem for path in files if path.suffix == ".sql" and not re.search(r"__\d\d+_", path.stem)]
+    say(f"Wrote {len(files) - 1} models and schema.yml to {output}. The results are {', '.join(results)}.")
+    say(f"Next: {shlex.join(['dbt', 'build', '--select', 'tag:' + results[0].rpartition('_')[0]])}")

@@ -8,10 +8,12 @@ from typing import cast
 from duckdb import DuckDBPyConnection
 
 from sqlminer.engines.base import Engine
+from sqlminer.engines.driver import Driver, is_driver
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.duckdb_file import FileEngine
 from sqlminer.engines.open_files import is_duckdb
 from sqlminer.model.errors import UsageError, import_extra
+from sqlminer.model.libraries import is_a
 
 _URL_OR_LIBPQ_KEYWORDS = re.compile(r"[\w+.:-]+://|\s*(\w+ *=.*\s)?(password|dbname) *=|host *=\S+\s+\w+ *=")
 _CONNECTIONS = {
@@ -47,6 +49,11 @@ def connect(
                 "--threads and --memory-limit are for mining in DuckDB. A warehouse keeps its own settings."
             )
         return cast(Engine, import_extra(f"sqlminer.engines.{extra}", extra).connect(target))
+    if is_address(target) or is_driver(target):
+        raise UsageError(
+            f"Runs are kept only in DuckDB, or at a URL that starts with one of {', '.join(_SCHEMES)}. "
+            "One that was mined from another database is in the DuckDB file that --db named."
+        )
     if isinstance(target, str | PathLike) and is_duckdb(Path(target)):
         return FileEngine(database_path(target), writable=writable, threads=threads, memory_limit=memory_limit)
     return None
@@ -62,11 +69,14 @@ def database_path(name: str | PathLike[str]) -> Path:
     return Path(name)
 
 
+def driver_for(source: object) -> Driver | None:
+    """How to fetch rows from a database that sqlminer cannot mine in, if that is what `source` is."""
+    is_own = isinstance(source, DuckDBPyConnection) or _warehouse(source)
+    return Driver(source) if not is_own and (is_address(source) or is_driver(source)) else None
+
+
 def _warehouse(target: object) -> str | None:
     if not is_address(target):
-        classes = [(kind.__module__.partition(".")[0], kind.__name__) for kind in type(target).__mro__]
-        return next((_CONNECTIONS[kind] for kind in classes if kind in _CONNECTIONS), None)
+        return next((extra for kind, extra in _CONNECTIONS.items() if is_a(target, *kind)), None)
     scheme, is_url, _ = str(target).partition("://")
-    if scheme in _SCHEMES or not is_url:
-        return _SCHEMES[scheme] if is_url else "postgres"
-    raise UsageError("sqlminer connects to postgresql:// and sc:// URLs only. Download a file before mining it.")
+    return _SCHEMES.get(scheme) if is_url else "postgres"

@@ -14,6 +14,8 @@ from sqlminer.engines.dialects import DUCKDB, Dialect
 from sqlminer.engines.spool import Spool
 
 Kind = Literal["text", "integer", "number", "boolean", "list", "other"]
+TWINS = {"case": ("a", "A"), "padding": ("a", "a "), "form": ("\u00e9", "e\u0301"), "accents": ("\u00e9", "e")}
+"""For each thing that a collation may overlook, two texts that differ only in that."""
 
 
 class Column(NamedTuple):
@@ -119,9 +121,7 @@ class Engine(ABC):
 
     def ignored_in_text(self, sql: str, column: str) -> set[str]:
         """Which of case, padding, form and accents the equality of a query's text column overlooks."""
-        twins = {"case": ("a", "A"), "padding": ("a", "a ")}
-        if self.holds_unicode:
-            twins |= {"form": ("\u00e9", "e\u0301"), "accents": ("\u00e9", "e")}
+        twins = {name: texts for name, texts in TWINS.items() if self.holds_unicode or "".join(texts).isascii()}
         return {name for (name,) in self.ask("names/ignored", query=sql, column=column, twins=twins)}
 
     def files_read_by(self, sql: str) -> tuple[list[Path], bool]:

@@ -4,9 +4,9 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 import clickhouse_connect
 from clickhouse_connect.driver.client import Client
@@ -143,7 +143,7 @@ class ClickHouseEngine(Engine):
         with (
             with_tables(self, self.dialect.macros.for_export(sql, columns)) as query,
             self._translating(query) as settings,
-            closing(self.client.raw_stream(query, settings=settings, fmt="Parquet")) as stream,
+            cast(BinaryIO, self.client.raw_stream(query, settings=settings, fmt="Parquet")) as stream,
             path.open("wb") as file,
         ):
             shutil.copyfileobj(stream, file)

@@ -19,6 +19,10 @@ TEMPLATES = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent
 _BLANK_LINES = re.compile(r"""('[^']*'|"[^"]*"|`[^`]*`|--[^\n]*)|\n\s*(?=\n)""")
 
 
+def _escaped(text: str, escapes: dict[str, str]) -> str:
+    return text.translate({ord(character): escape for character, escape in escapes.items()})
+
+
 @dataclass(frozen=True)
 class Dialect:
     """How an engine spells things. The rest is in sql/engines/<name>/."""
@@ -51,8 +55,7 @@ class Dialect:
             )
         if not name or re.search(self.forbidden_in_names, name):
             raise UsageError(f"{name!r} cannot be used as a name in {self.name}.")
-        escapes = {self.quote: self.quote * 2, **self.escapes_in_names}
-        return self.quote + name.translate(str.maketrans(escapes)) + self.quote
+        return self.quote + _escaped(name, {self.quote: self.quote * 2, **self.escapes_in_names}) + self.quote
 
     def schema_parts(self, schema: str) -> list[str]:
         return schema.split(".", 1) if self.has_catalogs else [schema]
@@ -70,7 +73,7 @@ class Dialect:
             return str(value).upper()
         text = str(value)
         prefix = self.escape_prefix if "\\" in text else ""
-        return f"{prefix}'{text.translate(str.maketrans(dict(self.escapes)))}'"
+        return f"{prefix}'{_escaped(text, self.escapes)}'"
 
     def render(self, template: str, /, **context: object) -> str:
         """The SQL of sql/<template>.sql, or of the engine's own sql/engines/<name>/overrides/<template>.sql."""

@@ -54,7 +54,7 @@ def with_tables(engine: Engine, sql: str, empty: bool = False) -> Iterator[str]:
 def table_of(engine: Engine, query: str) -> str:
     if (schema := engine.private_schema()) is None:
         raise UsageError("This needs a working table, so name a schema in the URL or the connection.")
-    table = engine.work_table(schema, f"part_{secrets.token_hex(8)}")
+    table = engine.work_table(schema, f"_part_{secrets.token_hex(8)}")
     engine.create_work(table, query)
     return table
 

@@ -3,7 +3,7 @@
 import json
 import re
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from getpass import getuser
 from pathlib import Path
@@ -35,6 +35,7 @@ def connect(target: object) -> "TrinoEngine":
         raise UsageError(f"A Trino URL is {_FORM}, with http_scheme or verify. For more, pass a connection in Python.")
     if url.password and scheme != "https":
         raise UsageError("Trino takes a password only over https.")
+    catalog, schema, *_ = *url.path, None, None
     engine = TrinoEngine(
         dbapi.Connection(
             url.host,
@@ -44,7 +45,8 @@ def connect(target: object) -> "TrinoEngine":
             http_scheme=scheme,
             auth=BasicAuthentication(user, url.password) if url.password else None,
             verify={"true": True, "false": False}.get(verify.lower(), verify),
-            **dict(zip(("catalog", "schema"), url.path, strict=False)),
+            catalog=catalog,
+            schema=schema,
         ),
         owned=True,
     )
@@ -57,6 +59,7 @@ class TrinoEngine(Engine):
 
     def __init__(self, connection: dbapi.Connection, owned: bool) -> None:
         self.connection, self._owned, self.home = connection, owned, connection.schema
+        self._kept: list[Callable[[], object]] = []
         if not connection.catalog:
             raise UsageError(f"Say which of Trino's catalogs to use, as in {_FORM}.")
         path = list(filter(None, (connection.catalog, connection.schema)))
@@ -102,7 +105,7 @@ class TrinoEngine(Engine):
     def keep(self, sql: str, spool: Spool) -> str:
         # A statement may have only a million characters, so it cannot carry the rows.
         table = table_of(self, sql)
-        weakref.finalize(spool, discard, self, table)
+        self._kept.append(weakref.finalize(spool, discard, self, table))
         return self.render("query/all", table=table)
 
     def is_at(self, other: Engine) -> bool:
@@ -126,8 +129,10 @@ class TrinoEngine(Engine):
         return spool_json(lines, columns, folder)
 
     def close(self) -> None:
+        for discard_table in self._kept:
+            discard_table()
         if self._owned:
-            self.connection.close()
+            self.connection.close()  # type: ignore[no-untyped-call]
 
 
 def _column(name: str, kind: str) -> Column:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
@@ -34,9 +35,9 @@ class Url(NamedTuple):
         return self.location + query_without_secrets(self.options)
 
 
-def query_without_secrets(options: dict[str, str]) -> str:
+def query_without_secrets(options: Mapping[str, object]) -> str:
     kept = {name: value for name, value in options.items() if not _SECRET.search(name)}
-    return f"?{urlencode(kept)}" if kept else ""
+    return f"?{urlencode(kept, doseq=True)}" if kept else ""
 
 
 def parse(text: str, form: str, password_variable: str) -> Url:
@@ -47,8 +48,8 @@ def parse(text: str, form: str, password_variable: str) -> Url:
         if not parts.hostname or "@" in parts.path + parts.query + parts.fragment:
             raise ValueError
         options = dict(parse_qsl(parts.query))
-        user = unquote(parts.username or "") or options.pop("user", None)
-        password = unquote(parts.password or "") or options.pop("password", None) or os.environ.get(password_variable)
+        user = unquote(parts.username or "") or options.pop("user", "")
+        password = unquote(parts.password or "") or options.pop("password", "") or os.environ.get(password_variable)
         path = [unquote(part) for part in parts.path.split("/") if part]
         return Url(parts.scheme, user, password, parts.hostname, parts.port, path, options)
     except ValueError:

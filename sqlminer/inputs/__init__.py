@@ -1,7 +1,7 @@
 """Turns data as people have it into one query with a row for each item of each transaction."""
 
 from sqlminer.inputs.data import files_of, load, load_lookup
-from sqlminer.inputs.database import find_table, from_database, long_query
+from sqlminer.inputs.database import find_table, from_database, long_query, long_rows
 from sqlminer.inputs.files import is_stream, matching_files
 from sqlminer.inputs.identity import Items
 from sqlminer.inputs.names import find_column
@@ -21,6 +21,7 @@ __all__ = [
     "load",
     "load_lookup",
     "long_query",
+    "long_rows",
     "matching_files",
     "returns_sql",
 ]

@@ -10,9 +10,10 @@ import duckdb
 from attrs import evolve
 
 from sqlminer.engines.base import Engine
+from sqlminer.engines.driver import Driver
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.workspace import Workspace
-from sqlminer.inputs import formats, frames, objects
+from sqlminer.inputs import fetching, formats, frames, objects, streams
 from sqlminer.inputs.database import checked_subquery, from_relation, unterminated
 from sqlminer.inputs.files import File, Format, find_files, is_stream, matching_files
 from sqlminer.inputs.inference import infer
@@ -40,13 +41,17 @@ _FORMATS: dict[Format, tuple[str, ...]] = {
 
 
 def load(work: Workspace, source: object, reading: Reading) -> Transactions:
-    """Read a file, a glob, "-" or a Python object into the working table `transactions`."""
+    """Read a file, a glob, "-", a driver or a Python object into the working table `transactions`."""
     engine = cast(DuckDBEngine, work.engine)
 
     def kept(found: Transactions) -> Transactions:
         return replace(found, sql=rows_of(engine, work.create("transactions", found.sql)))
 
     with engine.session(), engine.scratch() as scratch:
+        if isinstance(source, Driver):
+            found = kept(fetching.fetch(work, source, reading, scratch))
+            work.drop("fetched")
+            return found
         if not isinstance(source, str | os.PathLike):
             reading.refuse("data in memory", "table", "query", "sheet", "header", "encoding")
             with objects.from_object(engine, source, reading, scratch) as found:
@@ -108,13 +113,16 @@ def files_of(source: object) -> SourceFiles:
     """The files that reading a source reads. A pipe, an iterator or a lazy frame may have any file behind it."""
     if isinstance(source, str | os.PathLike) and not is_stream(source):
         return SourceFiles.of(matching_files(source))
-    return SourceFiles(incomplete=is_stream(source) or isinstance(source, Iterator) or frames.is_lazy(source))
+    is_lazy = frames.is_lazy(source) or (streams.is_arrow(source) and not frames.is_frame(source))
+    return SourceFiles(incomplete=is_stream(source) or isinstance(source, Iterator) or is_lazy)
 
 
 def load_lookup(work: Workspace, source: object, encoding: str | None = None, column: str = "value") -> str:
     """Read a small file with a header, a frame, or a dict whose values are called `column`, into the table `lookup`."""
     engine, reading = cast(DuckDBEngine, work.engine), Reading(layout="table", header=True, encoding=encoding)
     with engine.session(), engine.scratch() as scratch:
+        if isinstance(source, fetching.DriverTable):
+            return work.create("lookup", rows_of(engine, source.relation(scratch)))
         if not isinstance(source, str | os.PathLike):
             with objects.lookup(engine, source, column, scratch) as relation:
                 return work.create("lookup", rows_of(engine, relation))

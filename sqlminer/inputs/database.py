@@ -58,6 +58,10 @@ def long_query(dialect: Dialect, reading: Reading) -> Transactions:
         relation = ".".join(map(dialect.identifier, name_parts(reading.table)))
     else:
         raise UsageError("Say what the script should read, with --table or --query.")
+    return long_rows(dialect, relation, reading)
+
+
+def long_rows(dialect: Dialect, relation: str, reading: Reading) -> Transactions:
     relation, by = dialect.macros.as_written(relation), reading.by
     if reading.by_expression():
         relation, by = dialect.render("load/segmented", relation=relation, by=by, name=SEGMENT_COLUMN), SEGMENT_COLUMN

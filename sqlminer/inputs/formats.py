@@ -11,7 +11,7 @@ from sqlminer.engines.duckdb import MemoryEngine
 from sqlminer.inputs.database import choose_table, no_such_table, unterminated
 from sqlminer.inputs.files import File
 from sqlminer.inputs.layouts import rows_of
-from sqlminer.inputs.spool import spool_table
+from sqlminer.inputs.spool import in_batches, spool_table
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
 from sqlminer.model.reading import Reading
 
@@ -44,7 +44,8 @@ def arff_relation(file: File, scratch: Path) -> str:
             data = arff.load(_ARFF_COMMENT.sub(r"\1", line) if "%" in line else line for line in text)
     except arff.ArffException as error:
         raise SqlminerError(f"{file.name} is not valid ARFF: {error}") from error
-    return spool_table([name for name, _ in data["attributes"]], data["data"], scratch / "rows.jsonl")
+    header = [name for name, _ in data["attributes"]]
+    return spool_table(header, in_batches(data["data"], len(header)), scratch / "rows.jsonl")
 
 
 def sqlite_relation(engine: Engine, file: File, reading: Reading, scratch: Path) -> tuple[str, str | None]:
@@ -70,7 +71,7 @@ def sqlite_relation(engine: Engine, file: File, reading: Reading, scratch: Path)
                 column: [kind for (kind,) in connection.execute(engine.render("names/ignored", column=column, **probe))]
                 for column in header
             }
-            return spool_table(header, cursor, scratch / "rows.jsonl", ignored), name
+            return spool_table(header, in_batches(cursor, len(header)), scratch / "rows.jsonl", ignored), name
     except sqlite3.Error as error:
         raise SqlminerError(f"SQLite cannot read {'--query in ' * bool(reading.query)}{file.name}: {error}.") from error
 

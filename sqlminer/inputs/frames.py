@@ -14,16 +14,12 @@ from sqlminer.inputs import names
 from sqlminer.inputs.database import from_relation
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, UsageError
+from sqlminer.model.libraries import is_a
 from sqlminer.model.reading import Reading
 
 
-def is_a(source: object, library: str, *classes: str) -> bool:
-    """isinstance, without importing the library."""
-    return any(c.__module__.partition(".")[0] == library and c.__name__ in classes for c in type(source).__mro__)
-
-
 def is_lazy(source: object) -> bool:
-    return is_a(source, "polars", "LazyFrame") or is_a(source, "pyarrow", "RecordBatchReader", "Dataset")
+    return is_a(source, "polars", "LazyFrame") or is_a(source, "pyarrow", "Dataset")
 
 
 def is_frame(source: object) -> bool:
@@ -42,8 +38,6 @@ def readable(frame: Any) -> Any:
         frame.columns = names.unique_names([_label(label) for label in frame.columns])
     elif is_a(frame, "polars", "LazyFrame"):
         frame = frame.collect()
-    elif is_a(frame, "pyarrow", "RecordBatchReader"):
-        frame = frame.read_all()
     if not (frame.schema if is_a(frame, "pyarrow", "Dataset") else frame.shape[1]):
         raise UsageError("The data frame has no columns, so there are no transactions to mine.")
     return frame

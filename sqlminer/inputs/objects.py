@@ -11,14 +11,14 @@ from attrs import evolve
 
 from sqlminer.engines.base import Column
 from sqlminer.engines.duckdb import DuckDBEngine
-from sqlminer.inputs import frames, rows
+from sqlminer.inputs import frames, rows, streams
 from sqlminer.inputs.database import from_relation
-from sqlminer.inputs.frames import is_a
 from sqlminer.inputs.inference import Plan
 from sqlminer.inputs.layouts import lay_out
-from sqlminer.inputs.spool import Types, is_missing, spool_table, write_arrays
+from sqlminer.inputs.spool import Types, in_batches, is_missing, spool_table, write_arrays
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import SqlminerError, UsageError
+from sqlminer.model.libraries import is_a
 from sqlminer.model.reading import Reading
 
 _ROWS_LOOKED_AT = 10_000
@@ -31,11 +31,9 @@ def from_object(engine: DuckDBEngine, source: Any, reading: Reading, scratch: Pa
             yield found
     elif hasattr(source, "tocsr"):
         yield _onehot(engine, _sparse_rows(source), source.shape[1], reading, scratch)
-    elif hasattr(source, "description") and hasattr(source, "fetchone"):
-        if source.description is None:
-            raise UsageError("The cursor has no rows to mine. Execute a SELECT on it first.")
-        header = [column[0] for column in source.description]
-        yield _table(engine, header, iter(source.fetchone, None), reading, scratch)
+    elif streams.is_arrow(source) or streams.is_cursor(source):
+        reading.refuse("rows that have names of their own", "columns")
+        yield from_relation(engine, streams.from_stream(source, scratch, reading.fetch_progress), reading)
     elif not isinstance(source, Iterable) or isinstance(source, bytes) or hasattr(source, "read"):
         raise UsageError(
             f"Cannot mine a {type(source).__name__}. Give a path, a connection, a data frame or a list of baskets."
@@ -83,7 +81,7 @@ def _table(
 ) -> Transactions:
     names = list(map(str, _column_names(reading, len(header), header)))
     cells = (rows.cells_of(row, header, number) for number, row in enumerate(source, 1))
-    return from_relation(engine, spool_table(names, cells, scratch / "rows.jsonl"), reading)
+    return from_relation(engine, spool_table(names, in_batches(cells, len(names)), scratch / "rows.jsonl"), reading)
 
 
 def _flagged_places(row: Sequence[Any], width: int) -> list[int]:
@@ -144,6 +142,9 @@ def lookup(engine: DuckDBEngine, source: Any, column: str, scratch: Path) -> Ite
         with frames.registered(engine, frames.readable(source)) as name:
             yield name
         return
+    if streams.is_arrow(source) or streams.is_cursor(source):
+        yield streams.from_stream(source, scratch)
+        return
     if not (isinstance(source, Mapping) or is_a(source, "pandas", "Series")):
         raise UsageError(
             f"A {type(source).__name__} cannot say what items are. Give a path, a table, a frame or a dict."
@@ -157,4 +158,4 @@ def lookup(engine: DuckDBEngine, source: Any, column: str, scratch: Path) -> Ite
     records = [(item, named(value)) for item, value in source.items()]
     header = list(dict.fromkeys(name for _, record in records for name in record)) or [column]
     cells = ([item, *map(record.get, header)] for item, record in records)
-    yield spool_table(["item", *map(str, header)], cells, scratch / "rows.jsonl")
+    yield spool_table(["item", *map(str, header)], in_batches(cells, len(header)), scratch / "rows.jsonl")

@@ -9,12 +9,14 @@ from pathlib import Path
 
 import duckdb
 
-from sqlminer.engines import connect, database_path, is_address
+from sqlminer.engines import connect, database_path, driver_for, is_address
 from sqlminer.engines.base import Engine
+from sqlminer.engines.driver import Driver
 from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
 from sqlminer.engines.duckdb_file import FileEngine
 from sqlminer.engines.open_files import is_duckdb
 from sqlminer.inputs.data import files_of
+from sqlminer.inputs.database import name_parts
 from sqlminer.model.errors import SqlminerError, UsageError
 from sqlminer.model.source_files import SourceFiles
 
@@ -33,6 +35,11 @@ class Origin:
         return self.database is self.target
 
     @property
+    def server(self) -> Engine | Driver | None:
+        """What has the rows' location and address, if they are in a database of any kind."""
+        return self.data if isinstance(self.data, Driver) else self.database
+
+    @property
     def path(self) -> Path | None:
         """The data file or glob."""
         return _data_path(self.data) if self.database is None else None
@@ -45,20 +52,20 @@ class Origin:
 
     @property
     def is_warehouse(self) -> bool:
-        return not isinstance(self.database, DuckDBEngine | None)
+        return not isinstance(self.server, DuckDBEngine | None)
 
     def default_run(self, table: str | None) -> str:
         return (table or _stem(self.path)).lower()
 
     def describe(self, table: str | None) -> str:
-        if self.database is None:
+        if self.server is None:
             where = str(self.path) if self.path else "stdin" if isinstance(self.data, str) else type(self.data).__name__
             return f"{table} in {where}" if table else where
-        return (table or "a query") + ("" if self.in_place else f" in {self.database.location}")
+        return (table or "a query") + ("" if self.in_place else f" in {self.server.location}")
 
     def title(self, table: str | None) -> str:
         """As `describe`, but with no folder or address."""
-        if self.database is None:
+        if self.server is None:
             place = self.path.name if self.path else self.describe(None)
         else:
             table = table or "a query"
@@ -67,7 +74,9 @@ class Origin:
 
     def identity(self, *reading: object) -> str | None:
         """A digest that is equal for the same source, read in the same way. Data in memory has none."""
-        if self.database is None:
+        if isinstance(self.data, Driver):
+            where = self.data.address
+        elif self.database is None:
             where = str(self.path.resolve()) if self.path else None
         elif self.in_place:
             where = "here"
@@ -78,12 +87,17 @@ class Origin:
         return where and hashlib.sha256(repr((where, reading)).encode()).hexdigest()[:16]
 
 
-def locate(source: object, db: object, threads: int | None, memory_limit: str | None) -> Origin:
+def locate(source: object, db: object, table: str | None, threads: int | None, memory_limit: str | None) -> Origin:
     if db is not None and _is_same(source, db):
         db = None
-    database = (
-        connect(source, writable=True, threads=threads, memory_limit=memory_limit) if db is None else connect(source)
-    )
+    if driver := driver_for(source):
+        if db is None and isinstance(source, str):
+            db = Path(re.sub(r"\W+", "_", name_parts(table or UNNAMED)[-1].lower()) + ".duckdb")
+        source, database = driver, None
+    elif db is None:
+        database = connect(source, writable=True, threads=threads, memory_limit=memory_limit)
+    else:
+        database = connect(source)
     if isinstance(database, FileEngine) and not database.path.exists():
         raise SqlminerError(f"There is no database file {database.location}.")
     if db is None and database is not None:

@@ -5,16 +5,20 @@ from pathlib import Path
 
 from attrs import evolve
 
-from sqlminer.engines.base import Column, Engine
+from sqlminer.engines.base import Column
+from sqlminer.engines.driver import Driver
 from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
 from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.data import files_of, load_lookup
 from sqlminer.inputs.database import find_table
+from sqlminer.inputs.fetching import DriverTable, header_of, relation_of
 from sqlminer.inputs.hierarchy import Hierarchy
 from sqlminer.inputs.identity import Items
 from sqlminer.inputs.names import LABEL, called, find_column, listed, plain
+from sqlminer.inputs.origin import Origin
 from sqlminer.model.arguments import texts
 from sqlminer.model.errors import SqlminerError, UsageError
+from sqlminer.model.reading import Reading
 from sqlminer.model.settings import InMemory, Settings
 from sqlminer.model.sides import Names, Sides
 from sqlminer.model.source import Source
@@ -22,9 +26,10 @@ from sqlminer.model.source_files import SourceFiles
 
 
 class SideTables:
-    def __init__(self, work: Workspace, origin: Engine, settings: Settings, encoding: str | None) -> None:
-        """A side table is in memory, a file, or a table of `origin`, the database that the source is in."""
-        self.work, self.origin, self.settings, self.encoding = work, origin, settings, encoding
+    def __init__(self, work: Workspace, origin: Origin, settings: Settings, reading: Reading) -> None:
+        """A side table is in memory, a file, or a table of the database that the source is in."""
+        self.work, self.origin, self.settings, self.reading = work, origin.database or work.engine, settings, reading
+        self._driver = origin.data if isinstance(origin.data, Driver) else None
         self._item_headers: dict[str, str] = {}
         self._code_column = ""
         self.files = SourceFiles()
@@ -128,6 +133,10 @@ class SideTables:
         self._item_headers.clear()
 
     def _exists(self, name: str) -> bool:
+        if self._driver and not Path(name).is_file():
+            # Looking for a table that is not there could end the caller's transaction.
+            with self._driver.session():
+                return plain(name) not in map(plain, header_of(self._driver, relation_of(self._driver, self.reading)))
         try:
             return Path(name).is_file() or bool(find_table(self.origin, name))
         except SqlminerError:
@@ -138,6 +147,8 @@ class SideTables:
         data = name.data if isinstance(name, InMemory) else Path(name) if Path(name).is_file() else None
         if data is None and not self._exists(str(name)):
             raise SqlminerError(f"--{role} {name} is neither a file nor a table.")
+        if data is None and self._driver:
+            data = DriverTable(self._driver, str(name))
         query = self._table(str(name)) if data is None else self._data(data, column)
         columns = self.work.engine.columns(query)
         if len(columns) < 2:
@@ -157,9 +168,11 @@ class SideTables:
     def _data(self, data: object, column: str) -> str:
         self.files |= files_of(data)
         if isinstance(self.work.engine, DuckDBEngine):
-            return self.work.render("query/all", table=load_lookup(self.work, data, self.encoding, column))
+            return self.work.render("query/all", table=load_lookup(self.work, data, self.reading.encoding, column))
         with closing(MemoryEngine()) as local:
-            query = local.render("query/all", table=load_lookup(Workspace(local, "main"), data, self.encoding, column))
+            query = local.render(
+                "query/all", table=load_lookup(Workspace(local, "main"), data, self.reading.encoding, column)
+            )
             columns = local.columns(query)
             rows = local.ask("names/as_text", query=query, columns=columns)
         if not rows:

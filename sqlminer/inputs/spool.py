@@ -2,12 +2,15 @@
 
 import glob
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import islice
 from numbers import Integral, Real
+from operator import itemgetter
 from pathlib import Path
+from types import NoneType
+from typing import Any
 from uuid import UUID
 
 from sqlminer.engines.base import Column
@@ -24,6 +27,8 @@ _TYPES = {
     UUID: "UUID",
 }
 _MOST_DIGITS = 38
+_CELLS_IN_BATCH = 4000
+_NEVER_MISSING = {str, int, bool, NoneType}
 _encode = json.JSONEncoder(default=str, separators=(",", ":"), check_circular=False).encode
 
 
@@ -47,8 +52,12 @@ class Types:
         self._whole_digits, self._scale, self._zoned = 19, 0, False
         self._looks_closer = False
 
-    def note(self, values: Sequence[object]) -> None:
-        if not self.classes.issuperset(map(type, values)):
+    def note(self, values: Sequence[Any], classes: set[type] | None = None) -> None:
+        """`classes` are those of the values, if they are known."""
+        if classes and classes <= {int, NoneType} and max(filter(None, values), default=0) >= 2**63:
+            self.classes.add(Decimal)
+            self._whole_digits = _MOST_DIGITS
+        if not self.classes.issuperset(classes or map(type, values)):
             self.classes.update(map(type, values))
             self._looks_closer = any(issubclass(cls, Decimal | datetime) for cls in self.classes)
         for value in values if self._looks_closer else ():
@@ -62,7 +71,7 @@ class Types:
     def common(self) -> str:
         found = {
             next((name for base, name in _TYPES.items() if issubclass(cls, base)), "VARCHAR")
-            for cls in self.classes - {type(None)}
+            for cls in self.classes - {NoneType}
         }
         if "DOUBLE" in found and found <= {"BIGINT", "DECIMAL", "DOUBLE"}:
             return "DOUBLE"
@@ -77,23 +86,36 @@ class Types:
         return found.pop() if len(found) == 1 else "VARCHAR"
 
 
+def in_batches(rows: Iterable[Sequence[object]], width: int) -> Iterator[Sequence[Sequence[object]]]:
+    left = iter(rows)
+    return iter(lambda: list(islice(left, batch_size(width))), [])
+
+
+def batch_size(width: int) -> int:
+    return 1 + _CELLS_IN_BATCH // max(1, width)
+
+
 def spool_table(
     header: Sequence[str],
-    rows: Iterable[Sequence[object]],
+    batches: Iterable[Sequence[Sequence[object]]],
     path: Path,
     ignored: Mapping[str, Collection[str]] | None = None,
 ) -> str:
     """A relation over the rows, each column typed by all of its values. In some, case or padding may be `ignored`."""
-    types = [Types() for _ in header]
-
-    def watched() -> Iterable[Sequence[object]]:
-        left = iter(rows)
-        while batch := list(islice(left, 1000)):
-            columns = [[None if is_missing(cell) else cell for cell in column] for column in zip(*batch, strict=True)]
-            for column_types, column in zip(types, columns, strict=True):
-                column_types.note(column)
-            yield from zip(*columns, strict=True)
-
-    pattern = write_arrays(watched(), path)
+    types, longest_line = [Types() for _ in header], 2**24
+    with path.open("w", encoding="ascii") as file:
+        for batch in batches:
+            cells = {}
+            for place, column_types in enumerate(types):
+                column = list(map(itemgetter(place), batch))
+                if not _NEVER_MISSING.issuperset(classes := set(map(type, column))):
+                    column = [None if is_missing(cell) else cell for cell in column]
+                    classes = set(map(type, column))
+                column_types.note(column, classes)
+                cells[f"c{place}"] = column
+            longest_line = max(longest_line, file.write(_encode(cells) + "\n"))
     columns = [Column(name, each.common) for name, each in zip(unique_names(header), types, strict=True)]
-    return DUCKDB.render("load/spooled", path=pattern, columns=columns, ignored=ignored or {})
+    pattern = glob.escape(str(path.absolute()))
+    return DUCKDB.render(
+        "load/spooled", path=pattern, columns=columns, ignored=ignored or {}, longest_line=longest_line
+    )

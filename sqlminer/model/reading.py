@@ -1,7 +1,7 @@
 """What the user says about a source. What is left out is inferred."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, get_args
 
 from attrs import field, frozen
@@ -146,6 +146,7 @@ class Reading(ReadingOptions):
     """The columns of the run that the rows are for."""
     ranges: Sequence[tuple[str, str, str, str]] | None = None
     """For the table layout, that run's items that may be numbers: each one's column, start, end and name."""
+    fetch_progress: Callable[[int], object] | None = None
 
     @property
     def named(self) -> tuple[str, ...]:

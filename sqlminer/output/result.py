@@ -35,6 +35,10 @@ class Result(Rows):
     def to_arrow(self) -> "pyarrow.Table":
         return self._convert("pyarrow", lambda relation: relation.to_arrow_table())
 
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """With this, PyArrow, Polars, DuckDB and dbt take the rows as they are."""
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
+
     def write(self, target: str | PathLike[str] | BinaryIO, format: str | None = None) -> None:
         """Write all the rows to a binary stream, or to a file, whose ending gives the format."""
         export.write(self, target, format)

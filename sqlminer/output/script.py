@@ -9,20 +9,17 @@ from sqlminer.engines.recorder import Recorder
 from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.origin import UNNAMED
 from sqlminer.inputs.transactions import narrowed
-from sqlminer.mining.steps import all_steps, tables_to_store
-from sqlminer.mining.task import Step, Task, take
 from sqlminer.model.options import function_of
 from sqlminer.model.reading import Reading
 from sqlminer.model.record import Details, Record
 from sqlminer.model.requests import ScriptRequest
 from sqlminer.model.secrets import redacted
 from sqlminer.model.settings import DEFAULT_MAX_ROWS, Settings
-from sqlminer.model.source import Source
 from sqlminer.model.version import __version__
-from sqlminer.output.unseen import Unseen, recorder_for
+from sqlminer.output.unseen import READ_ONCE, Unseen, recorder_for, task_of
 from sqlminer.store.catalogue import Catalogue
 from sqlminer.store.publishing import LEAST_PATIENCE_SECONDS, Publisher, publisher
-from sqlminer.store.views import view_names, view_queries
+from sqlminer.store.views import view_names
 
 _NEW, _OLD = "_new", "_old"
 
@@ -44,20 +41,13 @@ def script(request: ScriptRequest) -> str:
     recorder.run(macros.begin(), macros.check_own(publishing.catalogue, name, names))
     publishing.create_catalogue()
     recorder.run(macros.sweep(schema))
-    recorder.comment("Read the source once, so that every step sees the same rows.")
+    recorder.comment(READ_ONCE)
     # A query that holds a password is not stored, so its rows are.
     keeps_rows = redacted(found.sql) != found.sql
     copy = work.create("transactions", found.sql if keeps_rows else narrowed(recorder, found))
     recorder.run(macros.release([copy]))
-    source = Source(work.render("query/all", table=copy), found.tid, found.item, found.by, text_tid=found.tid)
-    task = Task(source, settings, settings.exclude, settings.sides)
-    guide = Unseen(request.max_length, work=work, source=source)
-    for step in all_steps(task, guide):
-        if isinstance(step, Step) and step.about:
-            recorder.comment(step.about)
-        take(work, step)
-
-    queries = tables_to_store(work, task, guide.rhs_depth, work.render("query/all", table=work.tables["figures"]))
+    task = task_of(work, found, settings)
+    source, queries = task.source, Unseen(request.max_length, work=work, task=task).write_steps(recorder.comment)
     if keeps_rows:
         queries["transactions"] = source.sql
     title = request.table or "a query"
@@ -104,7 +94,7 @@ def _record_switching(recorder: Recorder, publishing: Publisher, record: Record)
         # This counts rows, which readers should not have to wait for.
         publishing.enter(record, lambda name: catalogue.qualified(name + _NEW), record.name, None)
     recorder.run(macros.wait_for_readers(list(map(catalogue.qualified, views + names)), LEAST_PATIENCE_SECONDS))
-    kept = view_queries(recorder, catalogue.schema, record) if dialect.queries_comments else {}
+    kept = publishing.views(record) if dialect.queries_comments else {}
     recorder.run(macros.drop_own_views(catalogue, record.name, [view for view in views if view not in kept]))
     if dialect.views_follow_renames:
         recorder.run(*(rename(name, name + _OLD) for name in names))

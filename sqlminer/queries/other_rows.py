@@ -9,7 +9,7 @@ from os import PathLike
 from attrs import asdict, evolve
 
 from sqlminer import inputs
-from sqlminer.engines import connect, is_address
+from sqlminer.engines import connect, driver_for, is_address
 from sqlminer.engines.base import Column, Engine
 from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
 from sqlminer.engines.spool import Spool
@@ -112,6 +112,7 @@ def read(run: StoredRun, data: object, reading: Reading) -> OtherRows:
     elif isinstance(data, str | PathLike) and not (is_address(data) or inputs.is_stream(data) or _are_files(data)):
         reading.refuse("a SOURCE that is a table", "table", "query")
         data, reading = None, evolve(reading, table=_table(run.engine, str(data)))
+    data = driver_for(data) or data
     reading, database = _as_mined(run, reading), None if data is None else connect(data)
     try:
         if data is None or (database and database.is_at(run.engine)):

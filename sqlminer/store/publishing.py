@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from sqlminer.engines.base import Relation
@@ -87,9 +88,12 @@ class Publisher(ABC):
             self._forget(old_name)
         self._record(record.name, row)
 
+    def views(self, record: Record) -> dict[str, str]:
+        return view_queries(self.engine, record, partial(self.engine.qualify_in_view, self.catalogue.schema))
+
     def show(self, record: Record, replace: bool) -> None:
         mark = self._mark(record)
-        for name, query in view_queries(self.engine, self.catalogue.schema, record).items():
+        for name, query in self.views(record).items():
             view = self.catalogue.qualified(name)
             create = (
                 self.macros.replace_view(view, query, mark)

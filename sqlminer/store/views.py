@@ -1,6 +1,7 @@
 """The relations that a run shows to any SQL client."""
 
 import re
+from collections.abc import Callable
 
 from sqlminer.engines.base import Engine
 from sqlminer.model.questions import BASIC_MEASURES, ItemsetQuestion, RuleQuestion, RuleSelection
@@ -25,8 +26,8 @@ def in_levels(engine: Engine, run: RunTables) -> RunTables:
     return run._replace(tables={**run.tables, **marked})
 
 
-def view_queries(engine: Engine, schema: str, record: Record) -> dict[str, str]:
-    run = record.tables(lambda table: engine.qualify_in_view(schema, table))
+def view_queries(engine: Engine, record: Record, qualify: Callable[[str], str]) -> dict[str, str]:
+    run = record.tables(qualify)
     levels = in_levels(engine, run)
     views = {
         "itemsets": engine.render(

@@ -1,0 +1,91 @@
+"""Sets down rows that can be read only once, a batch at a time: those of a cursor or of an Arrow stream."""
+
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlminer.engines.driver import plain_rows
+from sqlminer.engines.duckdb import MemoryEngine
+from sqlminer.inputs.spool import batch_size, spool_table
+from sqlminer.model.errors import EngineError, SqlminerError, UsageError
+from sqlminer.model.libraries import is_a
+
+Progress = Callable[[int], object] | None
+
+
+class _Stream(NamedTuple):
+    """DuckDB takes a relation of another connection only as a plain stream."""
+
+    source: Any
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.source.__arrow_c_stream__(requested_schema)
+
+
+def is_cursor(source: object) -> bool:
+    return hasattr(type(source), "fetchmany") and not is_arrow(source) and hasattr(source, "description")
+
+
+def is_arrow(source: object) -> bool:
+    # A column of pandas or Polars is a stream too, but is read as a list of baskets.
+    is_column = type(source).__name__ in ("Series", "ChunkedArray")
+    return hasattr(type(source), "__arrow_c_stream__") and not is_column
+
+
+def from_stream(source: Any, scratch: Path, progress: Progress = None) -> str:
+    """A relation over all the rows. A stream that breaks is an error."""
+    folder = scratch / secrets.token_hex(4)
+    folder.mkdir()
+    try:
+        if hasattr(source, "fetch_record_batch") and not is_arrow(source):
+            return _from_arrow(_counted_reader(source.fetch_record_batch(), progress), folder)
+        if is_cursor(source):
+            return _from_cursor(source, folder, progress)
+        return _from_arrow(source.to_pyarrow_batches() if is_a(source, "ibis", "Table") else source, folder)
+    except Exception as error:  # Drivers share no class of errors.
+        if isinstance(error, SqlminerError) and not isinstance(error, EngineError):
+            raise
+        raise EngineError(f"The rows stopped coming, so nothing was mined: {error}") from error
+
+
+def _from_cursor(cursor: Any, folder: Path, progress: Progress) -> str:
+    # Some cursors describe their columns only once they have fetched.
+    first = cursor.fetchmany(1) if cursor.description or getattr(cursor, "name", None) else None
+    if cursor.description is None:
+        raise UsageError("The cursor has no rows to mine. Execute a SELECT on it first.")
+    header = [column[0] for column in cursor.description]
+
+    def batches() -> Iterator[Sequence[Sequence[object]]]:
+        batch, fetched = first, 0
+        while batch:
+            yield plain_rows(batch)
+            fetched += len(batch)
+            if progress:
+                progress(fetched)
+            batch = cursor.fetchmany(batch_size(len(header)))
+
+    return spool_table(header, batches(), folder / "rows.jsonl")
+
+
+def _counted_reader(reader: Any, progress: Progress) -> Any:
+    def batches() -> Iterator[Any]:
+        fetched = 0
+        for batch in reader:
+            fetched += batch.num_rows
+            if progress:
+                progress(fetched)
+            yield batch
+
+    import pyarrow
+
+    return pyarrow.RecordBatchReader.from_batches(reader.schema, batches())
+
+
+def _from_arrow(source: Any, folder: Path) -> str:
+    """The stream may come from the connection that will mine, so another one reads it."""
+    with closing(MemoryEngine()) as local:
+        with local.translating() as connection:
+            connection.register("stream", _Stream(source) if is_a(source, "_duckdb", "DuckDBPyRelation") else source)
+        return local.render("load/subquery", query=local.export(local.render("query/all", table="stream"), folder))
