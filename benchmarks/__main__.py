@@ -13,7 +13,8 @@ import psutil
 
 from benchmarks.workloads import DEFAULT, GENERATED, Workload
 
-PARTS = ["peers", "targets", "plans", "choosing", "commands", "recounts", "scale", "loading", "postgres", "spark"]
+PARTS = ["peers", "targets", "plans", "choosing", "commands", "recounts", "scale", "loading"]
+PARTS += ["postgres", "spark", "clickhouse", "trino", "drivers"]
 PACKAGES = ["sqlminer", "duckdb", "rusket", "pyfim", "mlxtend", "efficient-apriori"]
 
 
@@ -49,6 +50,10 @@ def tables_of(part, workloads, data, with_default):
         from benchmarks import targets
 
         return [targets.rows(workloads, data, with_default)]
+    if part == "drivers":
+        from benchmarks import drivers
+
+        return [(row for workload in workloads for row in drivers.rows(workload, workload.database(data)))]
     if part != "peers":
         return [rows_of(part, workloads, data)]
     from benchmarks import peers

@@ -1,4 +1,4 @@
-"""sqlminer in PostgreSQL and Spark, beside what their users have already, and beside mining a copy."""
+"""sqlminer in each warehouse, beside what their users have already, and beside mining a copy."""
 
 import sys
 from itertools import count
@@ -10,9 +10,10 @@ from time import perf_counter
 import duckdb
 
 import sqlminer
+from sqlminer.engines import connect
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from servers import postgres_server, spark_session
+from servers import postgres_server, spark_session, trino_server
 
 BASELINE_PATIENCE = 12
 """The textbook join is cut off when it is this many times behind."""
@@ -111,6 +112,66 @@ def spark(workload, database):
         assert found == itemsets
     row = _row("Spark", "MLlib FPGrowth", workload, rows, itemsets, in_place, copied, baseline, "")
     return row | {"first round: in place, baseline": f"{rounds[0][0]:.1f}, {rounds[0][3]:.1f}"}
+
+
+def _beside_the_self_join(name, workload, connection, rows, min_count, table_options=""):
+    """Users write this join by hand, and stop at pairs. It is spared removing repeated rows, so give it none."""
+    engine, options = connect(connection), {"table": "orders", "min_count": min_count}
+
+    def self_join():
+        engine.run(
+            "DROP TABLE IF EXISTS pairs",
+            f"""CREATE TABLE pairs {table_options} AS SELECT a.item AS item_1, b.item AS item_2, count(*) AS n
+            FROM orders AS a JOIN orders AS b ON a.tid = b.tid AND a.item < b.item
+            GROUP BY a.item, b.item HAVING count(*) >= {min_count}""",
+        )
+
+    rounds = []
+    for _ in range(3):
+        baseline, _ = _seconds(self_join)
+        whole, run = _seconds(lambda: sqlminer.mine(connection, **options))
+        itemsets = len(run.itemsets())
+        pairs, run = _seconds(lambda: sqlminer.mine(connection, max_length=2, **options))
+        rounds.append((baseline, pairs, whole))
+    assert {row[:3] for row in run.level(2)} == set(engine.rows("SELECT * FROM pairs"))
+    baseline, pairs, whole = map(median, zip(*rounds, strict=True))
+    return {
+        "engine": name,
+        "workload": workload.title,
+        "rows": f"{rows:,}",
+        "self-join": f"{baseline:.1f}",
+        "--max-length 2": f"{pairs:.1f}",
+        "× self-join": f"{baseline / pairs:.1f}",
+        "all lengths": f"{whole:.1f}",
+        "itemsets": f"{itemsets:,}",
+    }
+
+
+def clickhouse(workload, database):
+    import clickhouse_connect
+
+    with TemporaryDirectory() as folder, clickhouse_connect.get_client(interface="chdb", path=folder) as client:
+        path, table_options = Path(folder, "orders.parquet"), "ENGINE = MergeTree ORDER BY ()"
+        rows, min_count, _ = _export(workload, database, path)
+        client.command("CREATE TABLE orders (tid Int64, item String) ENGINE = MergeTree ORDER BY tid")
+        client.command(f"INSERT INTO orders SELECT * FROM file('{path}')")
+        client.command("OPTIMIZE TABLE orders FINAL")
+        return _beside_the_self_join("ClickHouse", workload, client, rows, min_count, table_options)
+
+
+def trino(workload, database):
+    with TemporaryDirectory() as folder, trino_server(heap="12g") as url:
+        path, engine = Path(folder, "orders.parquet"), connect(url)
+        rows, min_count, _ = _export(workload, database, path)
+        engine.run("CREATE TABLE orders (tid BIGINT, item VARCHAR)")
+        lines = duckdb.sql(f"SELECT tid, item::TEXT FROM '{path}'")
+        while batch := lines.fetchmany(25_000):
+            text = engine.dialect.literal("|".join(f"{tid}\t{item}" for tid, item in batch))
+            engine.run(
+                "INSERT INTO orders SELECT CAST(split_part(line, chr(9), 1) AS BIGINT), split_part(line, chr(9), 2) "
+                f"FROM UNNEST(split({text}, '|')) AS lines (line)"
+            )
+        return _beside_the_self_join("Trino", workload, engine.connection, rows, min_count)
 
 
 def _row(engine, rival, workload, rows, itemsets, in_place, copied, baseline, cut):

@@ -16,6 +16,7 @@ GENERATED = {
     "shop-300M": data.shop(30_000_000),
     "shop-1M": data.shop(100_000, items=5000),
     "shop-2M": data.shop(200_000, items=5000),
+    "shop-10M": data.shop(1_000_000),
     "shop-20M": data.shop(2_000_000, items=5000),
     "untidy-10M": data.untidy(data.shop(1_000_000)),
     "200-items-10M": data.shop(2_000_000, items=200, mean_size=5),

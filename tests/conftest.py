@@ -28,6 +28,9 @@ ROOT = Path(__file__).parent.parent
 SHOP = ROOT / "fixtures" / "shop.csv"
 SQLMINER = [sys.executable, "-m", "sqlminer"]
 THOROUGH = bool(os.environ.get("CI"))
+ALL_ON_TRINO = bool(os.environ.get("SQLMINER_TEST_ALL_ON_TRINO"))
+# On tiny tables, Java's optimising compiler takes far more time than it saves.
+QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
 
 settings.register_profile(
     "seeded",
@@ -43,10 +46,16 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(config, items):
     seen, kept, left_out = Counter(), [], []
     for item in items:
-        can_wait = item.get_closest_marker("slow") or (
-            item.get_closest_marker("sampled") and seen[item.originalname] % 5
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        fixtures = {*item.fixturenames, parameters.get("every_engine"), parameters.get("quick_engine")}
+        is_shared = "every_engine" in fixtures
+        can_wait = (
+            item.get_closest_marker("slow")
+            or (item.get_closest_marker("sampled") and seen[item.originalname] % 5)
+            or fixtures & {"clickhouse", "trino"}
         )
-        (left_out if can_wait and not THOROUGH else kept).append(item)
+        is_chosen = not (is_shared and "trino" in fixtures) or item.get_closest_marker("on_trino") or ALL_ON_TRINO
+        (kept if is_chosen and (THOROUGH or not can_wait) else left_out).append(item)
         seen[item.originalname] += 1
     config.hook.pytest_deselected(items=left_out)
     items[:] = kept
@@ -128,8 +137,7 @@ def java_and_pyspark():
     pytest.importorskip("pyspark", reason="needs the spark extra")
     if not shutil.which("java"):
         pytest.skip("needs Java 17 or newer")
-    # On tiny tables, Java's optimising compiler takes far more time than it saves.
-    os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m")
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", QUICK_JAVA)
 
 
 @pytest.fixture(scope="session")
@@ -178,13 +186,15 @@ def clickhouse_client():
     pytest.importorskip("chdb", reason="needs clickhouse-connect[chdb]")
     import clickhouse_connect
 
-    with clickhouse_connect.get_client(interface="chdb") as client:
+    with clickhouse_connect.get_client(interface="chdb", settings={"fsync_metadata": 0}) as client:
         yield client
 
 
 @pytest.fixture
 def clickhouse(clickhouse_client):
-    return Warehouse(clickhouse_client)
+    warehouse = Warehouse(clickhouse_client)
+    yield warehouse
+    warehouse.engine.run(f"DROP DATABASE IF EXISTS {warehouse.engine.qualify(warehouse.schema)} SYNC")
 
 
 @pytest.fixture(scope="session")
@@ -195,6 +205,7 @@ def trino_url():
         return
     if not conda_program("opt/trino-server"):
         pytest.skip("needs conda-forge's trino-server in the folder that SQLMINER_TEST_SERVERS names")
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", QUICK_JAVA)
     with trino_server() as url:
         yield url
 
@@ -211,5 +222,5 @@ def every_engine(request):
 
 @pytest.fixture(params=["duck", "postgres", "clickhouse"])
 def quick_engine(request):
-    """Spark takes seconds for each run, so it gets only the tests that use `every_engine`."""
+    """Spark and Trino take seconds for each run, so they get only the tests that use `every_engine`."""
     return request.getfixturevalue(request.param)

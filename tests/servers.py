@@ -6,10 +6,11 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from getpass import getuser
 from itertools import count
 from pathlib import Path
+from threading import Thread
 from urllib.parse import urlsplit
 
 from sqlminer.engines import connect
@@ -44,6 +45,36 @@ def running(command, folder, is_ready, **options):
             yield server
         finally:
             server.kill()
+
+
+@contextmanager
+def relay(port):
+    """Yields a port that leads to that one, and a function after which nothing answers there."""
+    listener, open_sockets = socket.create_server(("127.0.0.1", 0)), []
+
+    def carry(source, target):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                target.sendall(data)
+
+    def accept():
+        with suppress(OSError):
+            while True:
+                pair = listener.accept()[0], socket.create_connection(("127.0.0.1", port))
+                open_sockets.extend(pair)
+                for ends in (pair, pair[::-1]):
+                    Thread(target=carry, args=ends, daemon=True).start()
+
+    def cut():
+        for each in (listener, *open_sockets):
+            with suppress(OSError), each:
+                each.shutdown(socket.SHUT_RDWR)
+
+    Thread(target=accept, daemon=True).start()
+    try:
+        yield listener.getsockname()[1], cut
+    finally:
+        cut()
 
 
 def conda_program(path):

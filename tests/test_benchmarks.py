@@ -19,6 +19,8 @@ for package in ("efficient_apriori", "fim", "mlxtend", "psutil", "rusket"):
         ("plans", None, "shop, 5%"),
         ("targets", None, "60"),
         ("postgres", "postgres_url", "92"),
+        ("clickhouse", "clickhouse_client", "92"),
+        ("drivers", "mysql_url", "sqlite3"),
         ("spark", "java_and_pyspark", "3"),
     ],
 )

@@ -23,6 +23,7 @@ def names(warehouse):
     return [row.run for row in sqlminer.runs(warehouse.connection, schema=warehouse.schema).fetch()]
 
 
+@pytest.mark.on_trino
 def test_replacing_and_dropping_leave_nothing_behind(every_engine):
     table = every_engine.load_baskets(TEXTBOOK)
     before = every_engine.engine.relations()
@@ -77,6 +78,7 @@ def test_other_peoples_relations_are_never_replaced(quick_engine):
         quick_engine.mine(table, min_count=2)
 
 
+@pytest.mark.on_trino
 def test_awkward_items_and_columns_stay_text(every_engine):
     table = every_engine.load([(tid, item) for tid in (1, 2) for item in AWKWARD], ("order", 'Line "`Item'))
     run = every_engine.mine(table, tid="order", item='Line "`Item', min_count=2, max_length=2, exclude="100%")

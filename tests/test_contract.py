@@ -16,6 +16,8 @@ from sqlminer.engines.dialects import DIALECTS, TEMPLATES, Dialect
 from sqlminer.store.catalogue import Catalogue
 from sqlminer.store.publishing import publisher
 
+pytestmark = pytest.mark.on_trino
+
 
 def parsed(path):
     environment = jinja2.Environment()

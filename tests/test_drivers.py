@@ -78,7 +78,7 @@ def test_mysql_by_url_reads_only_what_it_needs_and_stores_no_password(mysql, cli
 
     assert "SQLMINER_PASSWORD" in cli("refresh", "order.duckdb", code=1).stderr
     monkeypatch.setenv("SQLMINER_PASSWORD", PASSWORD)
-    assert "0 new, 0 gone" in cli("refresh", "order.duckdb").stderr
+    assert "600 transactions" in cli("refresh", "order.duckdb").stderr
     assert (
         "held" in cli("validate", "order.duckdb", url, "--table", "order", "--where", "`Order ID` DIV 300 = 0").stderr
     )

@@ -139,6 +139,7 @@ def test_confidence_is_exact(quick_engine, confidence, passes):
     assert len(run.rules(lhs="x")) == passes
 
 
+@pytest.mark.on_trino
 def test_what_counts_as_a_transaction(every_engine):
     rows = [("1", "a"), ("1", "a"), ("1", "b"), ("2", None), ("3", " "), (None, "a"), ("", "a"), ("4", "a")]
     run = every_engine.mine(every_engine.load(rows), min_count=1, max_length=1)

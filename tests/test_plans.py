@@ -53,7 +53,9 @@ def test_a_large_table_takes_masks_and_more_parts_in_less_memory(duck):
     assert max(map(len, found)) > 3
 
 
-def test_the_cost_model_takes_masks_on_each_engine_that_gains(quick_engine, monkeypatch):
+@pytest.mark.parametrize("engine", ["duck", "postgres"])
+def test_the_cost_model_takes_masks_on_each_engine_that_gains(request, engine, monkeypatch):
+    quick_engine = request.getfixturevalue(engine)
     kind = type(quick_engine.engine)
     assert kind.costs.masks_from
     monkeypatch.setattr(kind, "costs", replace(kind.costs, masks_from=1))

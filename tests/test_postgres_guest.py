@@ -162,7 +162,7 @@ def test_behind_a_pooler_that_shares_connections(postgres, postgres_url):
     def work(name):
         with sqlminer.mine(url, table=table, schema=postgres.schema, run=name, min_count=9) as run:
             assert run.validate(table=table).fetch()
-            return [itemsets_of(run.itemsets().fetch()) for _ in range(5)]
+            return [itemsets_of(run.itemsets()) for _ in range(5)]
 
     with pgbouncer(postgres_url) as url, ThreadPoolExecutor() as pool:
         assert list(pool.map(work, "abcd")) == [[expected] * 5] * 4

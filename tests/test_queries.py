@@ -161,6 +161,7 @@ def test_why_and_baskets(baskets, items):
     assert [row.items for row in run.baskets(items).fetch()] == holders
 
 
+@pytest.mark.on_trino
 def test_every_question_on_every_engine(every_engine):
     baskets = [[f"i{item}" for item in basket] for basket in random_baskets(5, 90, items=6)]
     rows = [(tid, item, tid % 3 + len(item)) for tid, basket in enumerate(baskets) for item in basket]

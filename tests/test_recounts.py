@@ -94,6 +94,7 @@ def test_substitutes(seed, alpha, adjust):
     check_substitutes(run.substitutes(alpha=alpha, adjust=adjust), baskets, 12, alpha, adjust)
 
 
+@pytest.mark.on_trino
 def test_each_definition_on_every_engine(every_engine):
     """test_segments.py does the same for compare."""
     old, new = [*rivals(1, 90), *[[3, 4, 5]] * 6], random_baskets(3, 80, items=7)
@@ -108,9 +109,11 @@ def test_each_definition_on_every_engine(every_engine):
     check_validation(run.validate(table), old, new, 5, 0.5)
     check_substitutes(run.substitutes(), old, 5, 0.01)
     assert tuple(*run.evaluate(table, top=2, fill=True)) == approx(oracle.evaluation(new, suggest, best_sellers, 2))
-    assert every_engine.relations() == before
+    assert {name for name in every_engine.relations() if not name.startswith("_part_")} == before
     run.recommend(3, 4, fill=True, into=f"{run.schema}.suggested")
     assert [item for _, item in sorted(every_engine.select("suggested", "rank, item"))] == suggest({3, 4})
+    run.close()
+    assert every_engine.relations() == {*before, "suggested"}
 
 
 def test_each_segment_is_validated_in_its_own_rows(quick_engine):

@@ -231,6 +231,8 @@ def test_a_folders_name_is_no_item():
 
 def test_a_temporary_table_comes_before_the_one_that_it_shadows(every_engine):
     table = every_engine.load_baskets(TEXTBOOK)
+    if every_engine.engine.dialect.name == "trino":
+        pytest.xfail("Trino has no temporary tables.")
     kind = "VIEW" if every_engine.engine.dialect.name == "spark" else "TABLE"
     every_engine.engine.run(f"CREATE TEMPORARY {kind} {table} AS SELECT 1 AS tid, 1 AS item")
     assert every_engine.mine(table, min_count=1, max_length=1).transactions == 1
@@ -258,7 +260,7 @@ def test_returns_are_left_out(every_engine, db):
     run = every_engine.mine(table, min_count=1, max_length=2, db=db)
     assert itemsets_of(run.itemsets()) == oracle.frequent([["tea", "jam"], ["tea"], ["jam"]], 1)
     assert (run.transactions, len(run.baskets("tea"))) == (3, 2)
-    assert "Left out 2 lines with zero or less in Qty" in run.notes[0]
+    assert "left out 2 lines with zero or less in qty" in run.notes[0].lower()
 
 
 @pytest.mark.sampled

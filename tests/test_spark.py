@@ -6,13 +6,16 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from conftest import SQLMINER
 from oracle import TEXTBOOK
-from servers import free_port, wait_for
+from servers import free_port, relay, wait_for
 
+import sqlminer
+from sqlminer import EngineError
 from sqlminer.store.publishing import InStages
 
 
@@ -91,10 +94,60 @@ def test_a_run_that_dies_publishing_is_finished_and_old_leftovers_go(spark, monk
         "theirs": "hello",
     }
     for name, comment in comments.items():
-        spark.engine.run(f"CREATE TABLE {spark.schema}.{name} (x INT) USING parquet COMMENT '{comment}'")
+        spark.engine.run(f"CREATE TABLE {spark.schema}.{name} (x INT) COMMENT '{comment}'")
     spark.mine(table, min_count=2, run="other", **small)
     assert len(spark.select("main_itemsets")) == 3
     assert spark.relations() & set(comments) == {"busy", "theirs"}
+
+
+@contextmanager
+def setting(spark, **settings):
+    for name, value in settings.items():
+        spark.connection.conf.set(name, value)
+    try:
+        yield
+    finally:
+        for name in settings:
+            spark.connection.conf.unset(name)
+
+
+@pytest.mark.slow
+def test_a_platform_with_its_own_format_that_refuses_caching_and_settings(spark, untuned, monkeypatch):
+    from pyspark.errors import PySparkException
+
+    def refuse(*_, **__):
+        raise PySparkException("[NOT_SUPPORTED] This is not available here.")
+
+    table, schema = spark.load_baskets(TEXTBOOK), f"spark_catalog.{spark.schema}"
+    own_ways = {
+        "spark.sql.sources.default": "orc",
+        "spark.sql.ansi.doubleQuotedIdentifiers": "true",
+        "spark.sql.shuffle.partitions": "2",
+    }
+    with setting(spark, **own_ways), monkeypatch.context() as patch:
+        # No Spark that can be installed refuses these, and none has a format that is not plain files.
+        patch.setattr(type(spark.connection.range(1)), "cache", refuse)
+        patch.setattr(type(spark.connection.conf), "set", refuse)
+        patch.setattr(type(spark.engine), "_is_plain_files", lambda *_: False)
+        for name in ("kept", "main", "main"):
+            run = spark.mine(table, schema=schema, run=name, min_count=4, max_length=1 + (name == "main"), rules=False)
+        assert len(run.itemsets().to_arrow()) == 6
+        assert sorted(spark.select("runs", "run")) == [("kept",), ("main",)]
+        assert not [name for name in spark.relations() if name.startswith(("transactions", "level"))]
+        assert ("Provider", "orc", "") in spark.engine.rows(f"DESCRIBE EXTENDED {run.stored.tables['items']}")
+
+
+def test_a_failure_while_streaming_names_its_cause(spark):
+    with pytest.raises(EngineError, match="it went wrong"):
+        list(spark.engine.stream("SELECT raise_error('it went wrong') FROM range(9)"))
+
+
+def test_a_connect_server_that_goes_ends_the_run(spark, url):
+    with relay(int(url.rpartition(":")[2])) as (port, cut):
+        with pytest.raises(EngineError, match="connection to Spark was lost"):
+            sqlminer.mine(
+                f"sc://127.0.0.1:{port}", query="SELECT 1 AS tid, 1 AS item", min_count=1, progress=lambda _: cut()
+            )
 
 
 def test_on_separate_executors_no_task_holds_most_of_the_data(java_and_pyspark):

@@ -63,6 +63,7 @@ class ClickHouseEngine(Engine):
     def __init__(self, client: Client, location: str, owned: bool) -> None:
         self.client, self.location, self._owned = client, location, owned
         self._settings = {**self.dialect.macros.needed_settings, **_LIMITS}
+        self._longest_query = _LIMITS["max_query_size"]
         with self._translating(""):
             theirs = client.query(self.dialect.macros.settings(self._settings)).result_rows
         if len(theirs) < len(self._settings):
@@ -75,7 +76,9 @@ class ClickHouseEngine(Engine):
         if not client.get_client_setting("session_id"):
             # Temporary tables need one.
             self._settings["session_id"] = f"sqlminer-{secrets.token_hex(8)}"
-        self._their_settings = {name: value for name, value, _ in theirs if name not in _LIMITS}
+        values = {name: value for name, value, _ in theirs}
+        self._their_settings = {name: values[name] for name in self.dialect.macros.needed_settings}
+        self._longest_query = int(values["max_query_size"])
 
     @contextmanager
     def _translating(self, sql: str) -> Iterator[dict[str, Any]]:
@@ -83,7 +86,11 @@ class ClickHouseEngine(Engine):
         query_id = f"sqlminer-{secrets.token_hex(8)}"
         # The driver would add that limit to each query, and so cut answers short.
         limit, self.client.query_limit = self.client.query_limit, 0
+        # The embedded engine parses a query before it reads the settings that come with it.
+        is_long = len(sql.encode()) > self._longest_query - 9999
         try:
+            if is_long:
+                self.client.set_client_setting("max_query_size", _LIMITS["max_query_size"])
             yield {**self._settings, "query_id": query_id}
         except KeyboardInterrupt:
             # The statement would go on without its client. It keeps its session busy, so this needs another.
@@ -94,6 +101,8 @@ class ClickHouseEngine(Engine):
             raise EngineError(f"ClickHouse: {_cause(error)}", sql) from error
         finally:
             self.client.query_limit = limit
+            if is_long:
+                self.client.set_client_setting("max_query_size", self._longest_query)
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         with with_tables(self, sql, empty=sql.startswith("DESCRIBE")) as short, self._translating(short) as settings:

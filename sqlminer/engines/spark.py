@@ -25,6 +25,7 @@ _DUCKDB_TYPES = {
     **{name: name.upper() for name in ("boolean", "tinyint", "smallint", "bigint", "float", "double", "date")},
 }
 _CONNECT_SECONDS = 10
+_SERVER_IS_GONE = re.compile(r"StatusCode\.UNAVAILABLE|RETRIES_EXCEEDED")
 
 
 def connect(target: object) -> "SparkEngine":
@@ -32,6 +33,7 @@ def connect(target: object) -> "SparkEngine":
         return SparkEngine(cast(SparkSession, target), "Spark", owned=False)
     import grpc
     from pyspark.sql.connect.client import DefaultChannelBuilder
+    from pyspark.sql.connect.client.retries import DefaultPolicy
     from pyspark.sql.connect.session import SparkSession as ConnectSession
 
     # What follows the address may be a token.
@@ -47,6 +49,8 @@ def connect(target: object) -> "SparkEngine":
     except grpc.FutureTimeoutError:
         raise SqlminerError(f"No Spark Connect server answers at {address and address[1]}.") from None
     engine = SparkEngine(cast(SparkSession, ConnectSession.builder.remote(target).create()), address[1], owned=True)
+    # A few seconds of trying again, and not ten minutes of silence.
+    engine.spark.client.set_retry_policies([DefaultPolicy(max_retries=4)])
     engine.address = None if (address[2] or "").strip("/;") else address[1]
     return engine
 
@@ -57,10 +61,13 @@ class SparkEngine(Engine):
     def __init__(self, spark: SparkSession, location: str, owned: bool) -> None:
         self.spark, self.location, self._owned = spark, location, owned
         self._tag = f"sqlminer-{secrets.token_hex(4)}"
+        self._lost = ""
         self._work: dict[str, tuple[DataFrame, int]] = {}
 
     @contextmanager
     def _translating(self, sql: str) -> Iterator[None]:
+        if self._lost:
+            raise EngineError(self._lost, sql)
         try:
             self.spark.addTag(self._tag)
             try:
@@ -71,7 +78,11 @@ class SparkEngine(Engine):
             finally:
                 self.spark.removeTag(self._tag)
         except (PySparkException, Py4JError) as error:
-            raise EngineError(f"Spark: {_cause(error)}", sql) from error
+            if _SERVER_IS_GONE.search(str(error)):
+                self._lost = f"The connection to Spark was lost: nothing answers at {self.location} any more."
+                if self._owned:
+                    self.spark.client.set_retry_policies([])
+            raise EngineError(self._lost or f"Spark: {_cause(error)}", sql) from error
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         with self._translating(sql):
@@ -194,7 +205,7 @@ class SparkEngine(Engine):
         try:
             yield
         finally:
-            with suppress(EngineError), self._translating(""):
+            with suppress(PySparkException, Py4JError):
                 self._tuning.leave()
 
     def close(self) -> None:
@@ -212,9 +223,9 @@ def _held(frame: DataFrame) -> DataFrame:
 
 def _cause(error: Exception) -> str:
     """The first message that says more than that something failed."""
-    messages = re.split(r"\nCaused by: (?:[\w.$]+: )?", str(error).strip())
-    telling = [message for message in messages if "awaitResult" not in message.partition("\n")[0]]
-    return re.split(r";?\s*(?:SQLSTATE|JVM stacktrace|\n\tat )", (telling or messages)[0])[0]
+    parts = re.split(r"\nCaused by: (?:[\w.$]+: )?", str(error).strip())
+    messages = [re.split(r";?\s*(?:SQLSTATE|JVM stacktrace|\n\tat )", part)[0] for part in parts]
+    return next((message for message in messages if "awaitResult" not in message), messages[0])
 
 
 def _fact(facts: str, name: str) -> str | None:

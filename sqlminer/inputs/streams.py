@@ -1,11 +1,16 @@
 """Sets down rows that can be read only once, a batch at a time: those of a cursor or of an Arrow stream."""
 
+import glob
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from duckdb import DuckDBPyRelation
+
+from sqlminer.engines.dialects import DUCKDB
 from sqlminer.engines.driver import plain_rows
 from sqlminer.engines.duckdb import MemoryEngine
 from sqlminer.inputs.spool import batch_size, spool_table
@@ -15,7 +20,8 @@ from sqlminer.model.libraries import is_a
 Progress = Callable[[int], object] | None
 
 
-class _Stream(NamedTuple):
+@dataclass
+class _Stream:
     """DuckDB takes a relation of another connection only as a plain stream."""
 
     source: Any
@@ -43,7 +49,11 @@ def from_stream(source: Any, scratch: Path, progress: Progress = None) -> str:
             return _from_arrow(_counted_reader(source.fetch_record_batch(), progress), folder)
         if is_cursor(source):
             return _from_cursor(source, folder, progress)
-        return _from_arrow(source.to_pyarrow_batches() if is_a(source, "ibis", "Table") else source, folder)
+        if is_a(source, "ibis", "Table"):
+            # As a stream, it would first take all the rows into memory.
+            source.to_parquet(path := folder / "rows.parquet")
+            return DUCKDB.render("load/parquet", paths=[glob.escape(str(path))], added=(), by_folder=False)
+        return _from_arrow(source, folder)
     except Exception as error:  # Drivers share no class of errors.
         if isinstance(error, SqlminerError) and not isinstance(error, EngineError):
             raise
@@ -87,5 +97,5 @@ def _from_arrow(source: Any, folder: Path) -> str:
     """The stream may come from the connection that will mine, so another one reads it."""
     with closing(MemoryEngine()) as local:
         with local.translating() as connection:
-            connection.register("stream", _Stream(source) if is_a(source, "_duckdb", "DuckDBPyRelation") else source)
+            connection.register("stream", _Stream(source) if isinstance(source, DuckDBPyRelation) else source)
         return local.render("load/subquery", query=local.export(local.render("query/all", table="stream"), folder))
