@@ -10,8 +10,7 @@ import duckdb
 import sqlalchemy
 
 import sqlminer
-from benchmarks.warehouses import _export, _seconds
-from servers import mysql_server, postgres_server  # isort: skip
+from benchmarks.warehouses import export, servers, timed
 
 
 def _fetch_rows(cursor):
@@ -32,7 +31,7 @@ def rows(workload, database):
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "orders.csv")
-        count, min_count, _ = _export(workload, database, path)
+        count, min_count, _ = export(workload, database, path)
         lines = duckdb.read_csv(str(path), dtype={"item": "TEXT"}).to_arrow_table()
 
         def row(name, connection, fetch):
@@ -43,13 +42,16 @@ def rows(workload, database):
                     lambda: sqlminer.mine(local, table="orders", min_count=min_count),
                     lambda: sqlminer.mine(connection, table="orders", min_count=min_count).close(),
                 )
-                rounds = [[_seconds(action)[0] for action in actions] for _ in range(3)]
+                rounds = [[timed(action)[0] for action in actions] for _ in range(3)]
             own, mining, whole = map(median, zip(*rounds, strict=True))
             figures = {"own fetch": own, "mining alone": mining, "through the driver": whole}
             figures["(through - mining) / fetch"] = (whole - mining) / own
             return {"driver": name, "rows": f"{count:,}"} | {key: f"{value:.2f}" for key, value in figures.items()}
 
-        with mysql_server() as url, closing(sqlalchemy.create_engine(f"{url}?local_infile=1").raw_connection()) as lent:
+        with (
+            servers.mysql_server() as url,
+            closing(sqlalchemy.create_engine(f"{url}?local_infile=1").raw_connection()) as lent,
+        ):
             with lent.cursor() as cursor:
                 cursor.execute("SET GLOBAL local_infile = 1")
                 cursor.execute("CREATE TABLE orders (tid BIGINT, item VARCHAR(99))")
@@ -58,7 +60,7 @@ def rows(workload, database):
                 )
             lent.commit()
             yield row("PyMySQL", lent.dbapi_connection, lambda: _fetch_rows(lent.cursor(SSCursor)))
-        with postgres_server() as url, adbc.connect(url) as connection, connection.cursor() as cursor:
+        with servers.postgres_server() as url, adbc.connect(url) as connection, connection.cursor() as cursor:
             cursor.adbc_ingest("orders", lines)
             connection.commit()
             yield row("ADBC, PostgreSQL", connection, lambda: _fetch_arrow(cursor))

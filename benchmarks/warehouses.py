@@ -13,19 +13,19 @@ import sqlminer
 from sqlminer.engines import connect
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from servers import postgres_server, spark_session, trino_server
+import servers
 
 BASELINE_PATIENCE = 12
 """The textbook join is cut off when it is this many times behind."""
 
 
-def _seconds(action):
+def timed(action):
     started = perf_counter()
     answer = action()
     return perf_counter() - started, answer
 
 
-def _export(workload, database, path):
+def export(workload, database, path):
     with duckdb.connect(database, read_only=True) as connection:
         [(rows, transactions)] = connection.execute("SELECT count(*), count(DISTINCT tid) FROM orders").fetchall()
         connection.execute(f"COPY orders TO '{path}'").fetchall()
@@ -34,8 +34,8 @@ def _export(workload, database, path):
 
 def _in_place_and_copied(connection, min_count):
     options = {"table": "orders", "min_count": min_count, "rules": False}
-    in_place, run = _seconds(lambda: sqlminer.mine(connection, **options))
-    copied, copy = _seconds(lambda: sqlminer.mine(connection, db=":memory:", **options))
+    in_place, run = timed(lambda: sqlminer.mine(connection, **options))
+    copied, copy = timed(lambda: sqlminer.mine(connection, db=":memory:", **options))
     itemsets = {(tuple(row.items), row.count) for row in run.itemsets().fetch()}
     assert itemsets == {(tuple(row.items), row.count) for row in copy.itemsets().fetch()}
     return in_place, copied, len(itemsets)
@@ -73,9 +73,13 @@ def textbook(connection, min_count):
 def postgres(workload, database):
     import psycopg
 
-    with TemporaryDirectory() as folder, postgres_server() as url, psycopg.connect(url, autocommit=True) as connection:
+    with (
+        TemporaryDirectory() as folder,
+        servers.postgres_server() as url,
+        psycopg.connect(url, autocommit=True) as connection,
+    ):
         path = Path(folder, "orders.csv")
-        rows, min_count, _ = _export(workload, database, path)
+        rows, min_count, _ = export(workload, database, path)
         connection.execute("CREATE TABLE orders (tid BIGINT, item TEXT)")
         with connection.cursor().copy("COPY orders FROM STDIN (FORMAT csv, HEADER)") as copy:
             copy.write(path.read_bytes())
@@ -98,16 +102,16 @@ def postgres(workload, database):
 def spark(workload, database):
     from pyspark.ml.fpm import FPGrowth
 
-    with TemporaryDirectory() as folder, spark_session(**{"spark.driver.memory": "8g"}) as session:
+    with TemporaryDirectory() as folder, servers.spark_session(**{"spark.driver.memory": "8g"}) as session:
         path = Path(folder, "orders.parquet")
-        rows, min_count, transactions = _export(workload, database, path)
+        rows, min_count, transactions = export(workload, database, path)
         session.read.parquet(str(path)).write.saveAsTable("orders")
 
         def mllib():
             baskets = session.sql("SELECT collect_set(item) AS items FROM orders GROUP BY tid")
             return FPGrowth(minSupport=(min_count - 0.5) / transactions).fit(baskets).freqItemsets.count()
 
-        rounds = [(*_in_place_and_copied(session, min_count), *_seconds(mllib)) for _ in range(3)]
+        rounds = [(*_in_place_and_copied(session, min_count), *timed(mllib)) for _ in range(3)]
         in_place, copied, itemsets, baseline, found = map(median, zip(*rounds, strict=True))
         assert found == itemsets
     row = _row("Spark", "MLlib FPGrowth", workload, rows, itemsets, in_place, copied, baseline, "")
@@ -128,10 +132,10 @@ def _beside_the_self_join(name, workload, connection, rows, min_count, table_opt
 
     rounds = []
     for _ in range(3):
-        baseline, _ = _seconds(self_join)
-        whole, run = _seconds(lambda: sqlminer.mine(connection, **options))
+        baseline, _ = timed(self_join)
+        whole, run = timed(lambda: sqlminer.mine(connection, **options))
         itemsets = len(run.itemsets())
-        pairs, run = _seconds(lambda: sqlminer.mine(connection, max_length=2, **options))
+        pairs, run = timed(lambda: sqlminer.mine(connection, max_length=2, **options))
         rounds.append((baseline, pairs, whole))
     assert {row[:3] for row in run.level(2)} == set(engine.rows("SELECT * FROM pairs"))
     baseline, pairs, whole = map(median, zip(*rounds, strict=True))
@@ -152,19 +156,19 @@ def clickhouse(workload, database):
 
     with TemporaryDirectory() as folder, clickhouse_connect.get_client(interface="chdb", path=folder) as client:
         path, table_options = Path(folder, "orders.parquet"), "ENGINE = MergeTree ORDER BY ()"
-        rows, min_count, _ = _export(workload, database, path)
-        client.command("CREATE TABLE orders (tid Int64, item String) ENGINE = MergeTree ORDER BY tid")
-        client.command(f"INSERT INTO orders SELECT * FROM file('{path}')")
+        rows, min_count, _ = export(workload, database, path)
+        columns = "SELECT assumeNotNull(tid) AS tid, assumeNotNull(item) AS item"
+        client.command(f"CREATE TABLE orders ENGINE = MergeTree ORDER BY tid AS {columns} FROM file('{path}')")
         client.command("OPTIMIZE TABLE orders FINAL")
         return _beside_the_self_join("ClickHouse", workload, client, rows, min_count, table_options)
 
 
 def trino(workload, database):
-    with TemporaryDirectory() as folder, trino_server(heap="12g") as url:
+    with TemporaryDirectory() as folder, servers.trino_server(heap="12g") as url:
         path, engine = Path(folder, "orders.parquet"), connect(url)
-        rows, min_count, _ = _export(workload, database, path)
+        rows, min_count, _ = export(workload, database, path)
         engine.run("CREATE TABLE orders (tid BIGINT, item VARCHAR)")
-        lines = duckdb.sql(f"SELECT tid, item::TEXT FROM '{path}'")
+        lines = duckdb.connect().execute(f"SELECT tid, item::TEXT FROM '{path}'")
         while batch := lines.fetchmany(25_000):
             text = engine.dialect.literal("|".join(f"{tid}\t{item}" for tid, item in batch))
             engine.run(

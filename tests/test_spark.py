@@ -143,11 +143,8 @@ def test_a_failure_while_streaming_names_its_cause(spark):
 
 
 def test_a_connect_server_that_goes_ends_the_run(spark, url):
-    with relay(int(url.rpartition(":")[2])) as (port, cut):
-        with pytest.raises(EngineError, match="connection to Spark was lost"):
-            sqlminer.mine(
-                f"sc://127.0.0.1:{port}", query="SELECT 1 AS tid, 1 AS item", min_count=1, progress=lambda _: cut()
-            )
+    with relay(int(url.rpartition(":")[2])) as (port, cut), pytest.raises(EngineError, match="Spark was lost"):
+        sqlminer.mine(f"sc://127.0.0.1:{port}", query="SELECT 1 AS tid, 1 AS item", progress=lambda _: cut())
 
 
 def test_on_separate_executors_no_task_holds_most_of_the_data(java_and_pyspark):

@@ -49,9 +49,7 @@ def load(work: Workspace, source: object, reading: Reading) -> Transactions:
 
     with engine.session(), engine.scratch() as scratch:
         if isinstance(source, Driver):
-            found = kept(fetching.fetch(work, source, reading, scratch))
-            work.drop("fetched")
-            return found
+            return fetching.fetch(work, source, reading, scratch)
         if not isinstance(source, str | os.PathLike):
             reading.refuse("data in memory", "table", "query", "sheet", "header", "encoding")
             with objects.from_object(engine, source, reading, scratch) as found:

@@ -3,19 +3,21 @@
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from attrs import evolve
 
 from sqlminer.engines.base import TWINS
 from sqlminer.engines.driver import Driver
+from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.database import from_relation, name_parts, unterminated
+from sqlminer.inputs.frames import registered
 from sqlminer.inputs.layouts import rows_of
 from sqlminer.inputs.names import unique_names
 from sqlminer.inputs.sample import SAMPLE_ROWS
 from sqlminer.inputs.spool import spool_table
-from sqlminer.inputs.streams import from_stream
+from sqlminer.inputs.streams import arrow_batches, from_stream, gives_arrow, whole_or_error
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, UsageError
 from sqlminer.model.reading import SEGMENT_COLUMN, Reading
@@ -51,7 +53,7 @@ def header_of(driver: Driver, relation: str) -> list[str]:
 
 
 def fetch(work: Workspace, driver: Driver, reading: Reading, scratch: Path) -> Transactions:
-    """Makes the working table `fetched`, which the result reads. --where and --by are in the database's own SQL."""
+    """Makes the working table `transactions`, which the result reads. --where and --by are in the database's own SQL."""
     reading.refuse("a database", "header", "sheet", "encoding", "columns")
     with driver.session():
         relation = relation_of(driver, reading)
@@ -61,17 +63,22 @@ def fetch(work: Workspace, driver: Driver, reading: Reading, scratch: Path) -> T
         columns, local = _needed(work, driver, select(driver, relation, header, reading.where, by), local, scratch)
         query = select(driver, relation, [name for name in header if name in columns], reading.where, by)
         table = _stored(work, driver, query, local, scratch)
-        found = from_relation(work.engine, table, local)
-        texts = {column.name for column in work.engine.columns(rows_of(work.engine, table)) if column.kind == "text"}
-        if found.layout == "long":
-            keys = dict.fromkeys((found.item, *found.tid, found.by, *found.succession[:1]))
-            if merged := [name for name in keys if name in texts and _has_spellings(work, driver, query, table, name)]:
-                same = driver.dialect.render("fetch/with_same", query=query, columns=merged)
-                table = _stored(work, driver, same, local, scratch)
-                found = from_relation(work.engine, work.render("load/respelled", relation=table, columns=merged), local)
-            if found.item in texts:
-                found = replace(found, ignores=(*found.ignores, *_ignored(driver, query, found.item)))
-    return replace(found, table=reading.table and name_parts(reading.table)[-1])
+        found, engine = from_relation(work.engine, table, local), work.engine
+        columns_there = engine.columns(rows_of(engine, table))
+        texts = {column.name for column in columns_there if column.kind == "text" and found.layout == "long"}
+        keys = dict.fromkeys((found.item, *found.tid, found.by, *found.succession[:1]))
+        if merged := [name for name in keys if name in texts and _has_spellings(work, driver, query, table, name)]:
+            same = _stored(
+                work, driver, driver.dialect.render("fetch/with_same", query=query, columns=merged), local, scratch
+            )
+            table = work.create(
+                "transactions", rows_of(engine, work.render("load/respelled", relation=same, columns=merged))
+            )
+            found = from_relation(engine, table, local)
+        ignores = _ignored(driver, query, found.item) if found.item in texts else []
+    if found.sql != rows_of(engine, table):
+        found = replace(found, sql=rows_of(engine, work.create("transactions", found.sql)))
+    return replace(found, ignores=(*found.ignores, *ignores), table=reading.table and name_parts(reading.table)[-1])
 
 
 def _needed(work: Workspace, driver: Driver, query: str, reading: Reading, scratch: Path) -> tuple[list[str], Reading]:
@@ -94,8 +101,13 @@ def _needed(work: Workspace, driver: Driver, query: str, reading: Reading, scrat
 
 def _stored(work: Workspace, driver: Driver, query: str, reading: Reading, scratch: Path) -> str:
     with driver.executed(query) as cursor:
-        relation = from_stream(cursor, scratch, reading.fetch_progress)
-    return work.create("fetched", rows_of(work.engine, relation))
+        if not gives_arrow(cursor):
+            return work.create(
+                "transactions", rows_of(work.engine, from_stream(cursor, scratch, reading.fetch_progress))
+            )
+        batches = arrow_batches(cursor, reading.fetch_progress)
+        with whole_or_error(), registered(cast(DuckDBEngine, work.engine), batches) as name:
+            return work.create("transactions", rows_of(work.engine, name))
 
 
 def _has_spellings(work: Workspace, driver: Driver, query: str, table: str, column: str) -> bool:

@@ -1,11 +1,11 @@
 """Sets down rows that can be read only once, a batch at a time: those of a cursor or of an Arrow stream."""
 
 import glob
-import secrets
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 from duckdb import DuckDBPyRelation
@@ -40,24 +40,35 @@ def is_arrow(source: object) -> bool:
     return hasattr(type(source), "__arrow_c_stream__") and not is_column
 
 
-def from_stream(source: Any, scratch: Path, progress: Progress = None) -> str:
-    """A relation over all the rows. A stream that breaks is an error."""
-    folder = scratch / secrets.token_hex(4)
-    folder.mkdir()
+def gives_arrow(cursor: object) -> bool:
+    """As ADBC's cursors do."""
+    return is_cursor(cursor) and hasattr(cursor, "fetch_record_batch")
+
+
+@contextmanager
+def whole_or_error() -> Iterator[None]:
     try:
-        if hasattr(source, "fetch_record_batch") and not is_arrow(source):
-            return _from_arrow(_counted_reader(source.fetch_record_batch(), progress), folder)
-        if is_cursor(source):
-            return _from_cursor(source, folder, progress)
-        if is_a(source, "ibis", "Table"):
-            # As a stream, it would first take all the rows into memory.
-            source.to_parquet(path := folder / "rows.parquet")
-            return DUCKDB.render("load/parquet", paths=[glob.escape(str(path))], added=(), by_folder=False)
-        return _from_arrow(source, folder)
+        yield
     except Exception as error:  # Drivers share no class of errors.
         if isinstance(error, SqlminerError) and not isinstance(error, EngineError):
             raise
-        raise EngineError(f"The rows stopped coming, so nothing was mined: {error}") from error
+        cause = str(error).partition(". Detail: Python exception")[0]
+        raise EngineError(f"The rows stopped coming, so nothing was mined: {cause}") from error
+
+
+@whole_or_error()
+def from_stream(source: Any, scratch: Path, progress: Progress = None) -> str:
+    """A relation over all the rows."""
+    folder = Path(mkdtemp(dir=scratch))
+    if gives_arrow(source):
+        return _from_arrow(arrow_batches(source, progress), folder)
+    if is_cursor(source):
+        return _from_cursor(source, folder, progress)
+    if is_a(source, "ibis", "Table"):
+        # As a stream, it would first take all the rows into memory.
+        source.to_parquet(path := folder / "rows.parquet")
+        return DUCKDB.render("load/parquet", paths=[glob.escape(str(path))], added=(), by_folder=False)
+    return _from_arrow(source, folder)
 
 
 def _from_cursor(cursor: Any, folder: Path, progress: Progress) -> str:
@@ -79,7 +90,11 @@ def _from_cursor(cursor: Any, folder: Path, progress: Progress) -> str:
     return spool_table(header, batches(), folder / "rows.jsonl")
 
 
-def _counted_reader(reader: Any, progress: Progress) -> Any:
+def arrow_batches(cursor: Any, progress: Progress) -> Any:
+    import pyarrow
+
+    reader = cursor.fetch_record_batch()
+
     def batches() -> Iterator[Any]:
         fetched = 0
         for batch in reader:
@@ -87,8 +102,6 @@ def _counted_reader(reader: Any, progress: Progress) -> Any:
             if progress:
                 progress(fetched)
             yield batch
-
-    import pyarrow
 
     return pyarrow.RecordBatchReader.from_batches(reader.schema, batches())
 
