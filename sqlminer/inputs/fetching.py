@@ -53,7 +53,7 @@ def header_of(driver: Driver, relation: str) -> list[str]:
 
 
 def fetch(work: Workspace, driver: Driver, reading: Reading, scratch: Path) -> Transactions:
-    """Makes the working table `transactions`, which the result reads. --where and --by are in the database's own SQL."""
+    """Makes the working table `transactions`. --where and --by are in the database's own SQL."""
     reading.refuse("a database", "header", "sheet", "encoding", "columns")
     with driver.session():
         relation = relation_of(driver, reading)
