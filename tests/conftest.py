@@ -200,9 +200,6 @@ def clickhouse(clickhouse_client):
 @pytest.fixture(scope="session")
 def trino_url():
     pytest.importorskip("trino", reason="needs the trino extra")
-    if os.environ.get("TRINO_DEV"):
-        yield Path("/tmp/trino.url").read_text()
-        return
     if not conda_program("opt/trino-server"):
         pytest.skip("needs conda-forge's trino-server in the folder that SQLMINER_TEST_SERVERS names")
     os.environ.setdefault("JAVA_TOOL_OPTIONS", QUICK_JAVA)

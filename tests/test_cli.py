@@ -100,7 +100,7 @@ def test_runs_sql_drop_and_version(cli, shop):
         ("mine shop.csv -o shop.csv", 2, "not overwritten"),
         ("mine shopp.csv", 1, "shopp.csv"),
         ("mine shopp.duckdb", 1, "no database file"),
-        ("mine mysql://me:secret@localhost/x", 2, "postgresql://"),
+        ("mine nosuch://me:secret@127.0.0.1/x", 2, "postgresql://"),
         ("rules shopp.duckdb", 1, "no database file"),
         ("rules shop.duckdb --run shoop", 1, "Did you mean 'shop'"),
         ("rules shop.duckdb --schema other", 1, "no runs"),
@@ -148,7 +148,7 @@ def test_help_groups_the_flags_and_needs_no_engine(process):
 @pytest.mark.parametrize("name", ["mine", "script", "rules", "itemsets", "recommend", "compare", "why", "baskets"])
 def test_a_commands_flags_are_the_librarys_keywords(name):
     function = getattr(sqlminer, name) if name in ("mine", "script") else getattr(sqlminer.Run, name)
-    keywords = set(inspect.signature(function).parameters) - {"self", "progress", "plan", "columns"}
+    keywords = set(inspect.signature(function).parameters) - {"self", "progress", "fetch_progress", "plan", "columns"}
     flags = {each.name for each in typer.main.get_command(app).commands[name].params}
     assert keywords <= flags
     assert flags - keywords <= {"db", "run", "schema", "format", "output", "quiet", "sort", "limit"}

@@ -12,7 +12,7 @@ from oracle import TEXTBOOK, itemsets_of, random_baskets
 from servers import Warehouse, free_port
 
 import sqlminer
-from sqlminer import Plan, UsageError
+from sqlminer import EngineError, Plan, UsageError
 
 clickhouse_connect = pytest.importorskip("clickhouse_connect", reason="needs the clickhouse extra")
 
@@ -70,7 +70,19 @@ def test_a_type_of_item_in_place_and_in_a_copy(clickhouse, kind, text, value):
         run = clickhouse.mine(table, min_count=1, db=db)
         assert [row.items for row in run.itemsets()] == [[value]]
         assert run.why(text).fetch()[0].count == 1
-        assert list(map(str, run.level(1).to_arrow()["item_1"].to_pylist())) in ([text], ["1.50"])
+        assert list(map(str, run.itemsets().to_arrow()["items"].to_pylist()[0])) in ([text], ["1.50"])
+
+
+def test_worked_out_columns_binary_keys_and_its_own_escapes(clickhouse):
+    table = f"{clickhouse.schema}.lines"
+    columns = "n UInt8, raw String, tid FixedString(16) ALIAS MD5(toString(n)), item String MATERIALIZED upper(raw)"
+    clickhouse.run(f"CREATE TABLE {table} ({columns}) ORDER BY n", f"INSERT INTO {table} VALUES (1, 'a'), (1, 'b')")
+    for db in (":memory:", None):
+        run = clickhouse.mine(table, tid="tid", item="item", min_count=1, db=db)
+        assert run.baskets("A").to_arrow()["items"].to_pylist() == [["A", "B"]]
+    assert {row.value for row in run.itemsets(value=r"if(raw = 'it\'s (', 0, 2)")} == {2, 4}
+    with pytest.raises(EngineError, match="Cannot parse string 'a'"):
+        clickhouse.mine(table, where="toInt64(raw) > 0")
 
 
 def test_a_question_may_carry_more_than_the_usual_size_of_a_query(clickhouse):

@@ -240,9 +240,9 @@ def test_the_catalogues_rows(every_engine):
 
 
 # Each stands only inside a statement of the catalogue, as above.
-IN_CATALOGUE = {"catalogue_options", "primary_key", "record_run", "forget_run"}
+IN_CATALOGUE = {"catalogue_options", "mark_if_new", "primary_key", "record_run", "forget_run"}
 # These do something only where tables have locks and owners. test_postgres_guest.py has them.
-FOR_OTHERS_SAKE = {"take_turn", "wait_for_readers", "share_catalogue", "copy_grants", "sweep", "release"}
+FOR_OTHERS_SAKE = {"take_turn", "wait_for_readers", "share_catalogue", "copy_grants", "hand_over", "sweep", "release"}
 # Only a script has these, and test_script.py runs one on each engine.
 IN_SCRIPTS = {"begin", "commit", "check_own", "drop_own_views", "script_start", "tune"}
 

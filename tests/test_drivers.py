@@ -142,6 +142,15 @@ def test_adbc_on_postgres(postgres, postgres_url):
             sqlminer.mine(connection, query=breaking, tid="tid", item="item")
 
 
+@pytest.mark.parametrize("driver", ["adbc_driver_postgresql.dbapi", "psycopg2"])
+def test_bytes_decimals_and_fixed_widths_keep_their_meaning(postgres_url, driver):
+    query = """SELECT decode(md5((n / 2)::text), 'hex') AS tid, chr(97 + n % 2)::char(3) AS item,
+        CASE n % 2 WHEN 0 THEN 1.5 ELSE 1.50 END AS price FROM generate_series(0, 9999) AS n"""
+    with closing(pytest.importorskip(driver, reason=f"needs {driver}").connect(postgres_url)) as connection:
+        run = sqlminer.mine(connection, query=query, by="price", min_count=1)
+    assert [(row.segment, row.count) for row in run.rules(rhs="a")] == [(Decimal("1.5"), 5000)]
+
+
 def test_the_callers_transaction_on_postgres_goes_on(postgres, postgres_url):
     engine = sqlalchemy.create_engine(postgres_url.replace("postgresql", "postgresql+psycopg"))
     with engine.connect() as connection:
@@ -191,6 +200,7 @@ def test_a_type_that_shows_late_holds_for_all_rows(early, late, items):
     [
         ("sqlite:///shop.db", {}, "--table or --query"),
         ("sqlite:///shop.db", {"table": "nope"}, "no such table"),
+        ("sqlite:///nope.db", {"table": "t"}, "no database file"),
         ("nosuch://me:hunter2@127.0.0.1/shop", {"table": "t"}, "no driver for nosuch"),
         ("mysql+pymysql://me:hunter2@hunter2@127.0.0.1/shop", {"table": "t"}, "Percent-encode"),
         ("https://127.0.0.1/orders.csv", {}, "Download"),

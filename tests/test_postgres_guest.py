@@ -123,6 +123,11 @@ def test_two_roles_share_a_schema_and_readers_keep_their_grants(postgres, postgr
     reader = role(
         postgres, postgres_url, "reader", f"USAGE ON SCHEMA {schema}", f"SELECT ON ALL TABLES IN SCHEMA {schema}"
     )
+    run_script(second, min_count=3, run="scripted", **options)
+    with pytest.raises(SqlminerError, match="SELECT on its tables"):
+        sqlminer.open(second, table, schema=schema).itemsets().fetch()
+    sqlminer.refresh(postgres.connection, table, schema=schema)
+    assert len(postgres.select(f"{table}_itemsets")) == 13
     sqlminer.mine(first, min_count=4, **options).close()
     with sqlminer.open(reader, table, schema=schema) as run:
         assert itemsets_of(run.itemsets()) == oracle.frequent(TEXTBOOK, 4)

@@ -2,7 +2,7 @@
 SELECT *, CASE WHEN itemsets <= {{ max_rows }} AND next_candidates <= {{ max_rows }} THEN TRUE END AS within_limit
 FROM (
     SELECT
-        {% for j in range(1, k + 1) %}{{ ' + ' if not loop.first }}(SELECT count(*) FROM {{ tables['level_' ~ j] }} AS itemsets){% endfor %} AS itemsets,
+        {%+ for j in range(1, k + 1) %}{{ ' + ' if not loop.first }}(SELECT count(*) FROM {{ tables['level_' ~ j] }} AS itemsets){% endfor %} AS itemsets,
         coalesce(sum({{ engine.quotient('siblings * (siblings - 1)', 2) }}), 0) AS next_candidates
     FROM (SELECT count(*) AS siblings FROM {{ tables['level_' ~ k] }} AS itemsets GROUP BY without_{{ k }}) AS prefixes
 ) AS sizes

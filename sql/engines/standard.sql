@@ -136,6 +136,10 @@ CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} AS
 {% macro share_catalogue(runs) %}{% endmacro %}
 {# Takes pairs of an old table and its successor, which those may read who could read the old one. #}
 {% macro copy_grants(pairs) %}{% endmacro %}
+{# Gives the `relations` to the owner of the one that they should be `like`. #}
+{% macro hand_over(relations, like) %}{% endmacro %}
+{# For a table that may have been there, and be another's. #}
+{% macro mark_if_new(table, mark) %}{{ engine.mark('TABLE', table, mark) }}{% endmacro %}
 {# Drops the working tables that dead runs left in the schema of this name. #}
 {% macro sweep(schema) %}{% endmacro %}
 {# Lets go of the tables that were read so far. The `copies` of them stay, for no one else to read. #}

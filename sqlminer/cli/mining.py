@@ -156,7 +156,7 @@ def _progress(shown: bool) -> Iterator[dict[str, Any]]:
 
 @command(
     *flags(ScriptRequest),
-    examples=["script --engine postgres --table orders --min-support 1% --max-length 4 -o mine.sql"],
+    examples=["script --engine postgres --table lines --tid order_id --item sku --min-count 9 --max-length 4 -o a.sql"],
 )
 def script(
     output: Annotated[Path | None, option(Heading.OUTPUT, "Write to this file.", "FILE", "--output", "-o")] = None,
@@ -176,7 +176,7 @@ def script(
 
 @command(
     *flags(DbtRequest),
-    examples=["dbt --engine postgres --model order_lines --min-support 1% --max-length 4 -o models/baskets"],
+    examples=["dbt --engine postgres --model lines --tid order_id --item sku --min-count 9 --max-length 4 -o models/m"],
 )
 def dbt(
     output: Annotated[

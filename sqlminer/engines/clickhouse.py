@@ -170,7 +170,7 @@ def _plain(rows: Iterable[Sequence[Any]]) -> list[tuple[Any, ...]]:
 
 def _cause(error: Exception) -> str:
     """The server's own words, without the statement that it repeats."""
-    if raised := re.search(r"Cannot parse string '(.*)' as Int64: syntax error", str(error), re.DOTALL):
+    if raised := re.search(r"Cannot parse string 'sqlminer: (.*)' as Int64: syntax error", str(error), re.DOTALL):
         return re.sub(r"\\(.)", r"\1", raised[1])
     message = str(error).partition("DB::Exception: ")[2] or str(error)
     return re.split(r"\.? [Ii]n scope |: [Ww]hile (?:execut|process)ing| \(version |\.? Expected one of", message)[0]

@@ -80,6 +80,12 @@ class Dialect:
         sql = self._environment.get_template(f"{template}.sql").render(context)
         return _BLANK_LINES.sub(lambda match: match[1] or "", sql).strip()
 
+    def purpose(self, template: str) -> str:
+        """What a step writes, in the words that its template opens with."""
+        opening = (TEMPLATES / f"{template}.sql").read_text(encoding="utf-8").partition("#}")[0].removeprefix("{#")
+        sentences = re.split(r"(?<=\.) (?=[A-Z])", " ".join(opening.replace("`", "").split()))
+        return next((sentence for sentence in sentences if not sentence.startswith("Reads")), sentences[0])
+
     @property
     def macros(self) -> SimpleNamespace:
         """The spellings in standard.sql, overridden by the engine's own. Templates call them `engine`."""

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from sqlminer.engines import urls
@@ -14,6 +15,7 @@ from sqlminer.engines.dialects import DUCKDB, Dialect
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError, import_extra
 from sqlminer.model.libraries import is_a, libraries_of
 
+_SESSIONS = ("Session", "scoped_session")
 _PASSWORD_VARIABLE = "SQLMINER_PASSWORD"
 # An ordinary cursor of these drivers takes all the rows into memory before it gives the first.
 _STREAMING_CURSORS: dict[str, Callable[[Any], Any]] = {
@@ -25,7 +27,7 @@ _STREAMING_CURSORS: dict[str, Callable[[Any], Any]] = {
 
 
 def is_driver(source: object) -> bool:
-    return is_a(source, "sqlalchemy", "Engine", "Connection", "Session", "URL") or callable(
+    return is_a(source, "sqlalchemy", "Engine", "Connection", *_SESSIONS, "URL") or callable(
         getattr(type(source), "cursor", None)
     )
 
@@ -35,7 +37,7 @@ class Driver:
         """`source` is a connection, which is left as it is, or else an engine or a URL to get one from."""
         self._owned = isinstance(source, str) or is_a(source, "sqlalchemy", "URL")
         self._source = _engine_of(source) if self._owned else source
-        if is_a(source, "sqlalchemy", "Session"):
+        if is_a(source, "sqlalchemy", *_SESSIONS):
             self._source = source.connection()
         url = getattr(getattr(self._source, "engine", None), "url", None)
         self.location = f"a {libraries_of(source)[0]} connection"
@@ -148,12 +150,15 @@ def _engine_of(url: Any) -> Any:
         raise UsageError(
             f"The URL is not valid. Percent-encode any @ / or % in the password, or put it in {_PASSWORD_VARIABLE}."
         ) from None
+    if parsed.get_backend_name() == "sqlite" and not (parsed.query or Path(parsed.database or "").is_file()):
+        # SQLite would make it.
+        raise SqlminerError(f"There is no database file {parsed.database}.")
     if parsed.username and parsed.password is None:
         parsed = parsed.set(password=os.environ.get(_PASSWORD_VARIABLE))
     try:
         return sqlalchemy.create_engine(parsed, poolclass=sqlalchemy.NullPool)
     except (sqlalchemy.exc.ArgumentError, ImportError) as error:
-        raise SqlminerError(
+        raise UsageError(
             f"SQLAlchemy has no driver for {parsed.drivername}:// here ({error}). "
             "Install one, and name it in the URL, as in mysql+pymysql://."
         ) from None

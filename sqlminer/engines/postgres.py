@@ -115,12 +115,12 @@ class PostgresEngine(Engine):
 
     @contextmanager
     def _cursor(self, sql: str) -> Iterator[psycopg.Cursor[tuple[Any, ...]]]:
-        with self._translating(sql), psycopg.Cursor(self.connection, row_factory=tuple_row) as cursor:
-            if self._mining:
-                yield cursor
-            else:
-                with self.mining():
-                    yield cursor
+        with (
+            nullcontext() if self._mining else self.mining(),
+            self._translating(sql),
+            psycopg.Cursor(self.connection, row_factory=tuple_row) as cursor,
+        ):
+            yield cursor
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         with self._cursor(sql) as cursor:

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from sqlminer.engines.base import Engine
 from sqlminer.model.errors import EngineError, UsageError
 
-_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|[^'"()/-]+|.""", re.DOTALL)
+_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?\*/|[^'"`()/-]+|.""", re.DOTALL)
+_TOKEN_WITH_ESCAPES = re.compile(r"'(?:[^'\\]++|\\.)*+'|" + _TOKEN.pattern, re.DOTALL)
 _DEFINES = re.compile(r"(\w+) AS (/\* shared \*/ |MATERIALIZED )?$")
 _READS = re.compile(r"\b(?:FROM|JOIN)\s+(\w*)")
 _BY_CHANCE = re.compile(r"\b(rand\w*|rowNumberInAllBlocks)\(")
@@ -34,7 +35,7 @@ def with_tables(engine: Engine, sql: str, empty: bool = False) -> Iterator[str]:
     if re.match(r"CREATE (OR REPLACE )?VIEW", sql) or engine.dialect.macros.shared() not in sql:
         yield sql
         return
-    tokens = _TOKEN.findall(sql)
+    tokens = (_TOKEN_WITH_ESCAPES if "\\" in engine.dialect.escapes else _TOKEN).findall(sql)
     is_long = _rewritten(iter(tokens), [], lambda *_: None)[1] > _MOST_READS_OF_STATEMENT
     with ExitStack() as made:
 
@@ -82,7 +83,7 @@ def _rewritten(
             else:
                 known.append(_Part(defined[1], query, inner_reads))
             token = f"({query})"
-        elif token[0] not in "'\"-/":
+        elif token[0] not in "'\"`-/":
             for name in _READS.findall(token):
                 reads += next((part.reads for part in reversed(known) if part.name == name), 1)
         text.append(token)

@@ -17,7 +17,7 @@ from sqlminer.inputs.layouts import rows_of
 from sqlminer.inputs.names import unique_names
 from sqlminer.inputs.sample import SAMPLE_ROWS
 from sqlminer.inputs.spool import spool_table
-from sqlminer.inputs.streams import arrow_batches, from_stream, gives_arrow, whole_or_error
+from sqlminer.inputs.streams import arrow_batches, from_stream, gives_arrow, whole_or_error, with_numbers
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, UsageError
 from sqlminer.model.reading import SEGMENT_COLUMN, Reading
@@ -68,14 +68,11 @@ def fetch(work: Workspace, driver: Driver, reading: Reading, scratch: Path) -> T
         texts = {column.name for column in columns_there if column.kind == "text" and found.layout == "long"}
         keys = dict.fromkeys((found.item, *found.tid, found.by, *found.succession[:1]))
         if merged := [name for name in keys if name in texts and _has_spellings(work, driver, query, table, name)]:
-            same = _stored(
-                work, driver, driver.dialect.render("fetch/with_same", query=query, columns=merged), local, scratch
-            )
-            table = work.create(
-                "transactions", rows_of(engine, work.render("load/respelled", relation=same, columns=merged))
-            )
+            same = driver.dialect.render("fetch/with_same", query=query, columns=merged)
+            with_same = _stored(work, driver, same, local, scratch)
+            table = _keep(work, work.render("load/respelled", relation=with_same, columns=merged))
             found = from_relation(engine, table, local)
-        ignores = _ignored(driver, query, found.item) if found.item in texts else []
+        ignores = _ignored(work, driver, query, table, found.item) if found.item in texts else []
     if found.sql != rows_of(engine, table):
         found = replace(found, sql=rows_of(engine, work.create("transactions", found.sql)))
     return replace(found, ignores=(*found.ignores, *ignores), table=reading.table and name_parts(reading.table)[-1])
@@ -99,15 +96,20 @@ def _needed(work: Workspace, driver: Driver, query: str, reading: Reading, scrat
     return needed, evolve(reading, **roles, label=found.label, layout=layout, skip_column=())
 
 
+def _keep(work: Workspace, relation: str) -> str:
+    return work.create("transactions", rows_of(work.engine, relation))
+
+
 def _stored(work: Workspace, driver: Driver, query: str, reading: Reading, scratch: Path) -> str:
     with driver.executed(query) as cursor:
         if not gives_arrow(cursor):
-            return work.create(
-                "transactions", rows_of(work.engine, from_stream(cursor, scratch, reading.fetch_progress))
-            )
+            return _keep(work, from_stream(cursor, scratch, reading.fetch_progress))
+        # A driver's stream cannot come from the connection that mines, so that one reads it.
         batches = arrow_batches(cursor, reading.fetch_progress)
         with whole_or_error(), registered(cast(DuckDBEngine, work.engine), batches) as name:
-            return work.create("transactions", rows_of(work.engine, name))
+            table = _keep(work, name)
+        typed = with_numbers(work.engine, table, cursor)
+        return table if typed == table else _keep(work, typed)
 
 
 def _has_spellings(work: Workspace, driver: Driver, query: str, table: str, column: str) -> bool:
@@ -119,10 +121,12 @@ def _has_spellings(work: Workspace, driver: Driver, query: str, table: str, colu
     )
 
 
-def _ignored(driver: Driver, query: str, column: str) -> list[str]:
+def _ignored(work: Workspace, driver: Driver, query: str, table: str, column: str) -> list[str]:
     """What does not matter in the name of an item, where the database will say."""
+    is_padded = bool(work.ask("load/any_padded", relation=table, column=column))
+    asked = {"query": query, "column": column, "is_padded": is_padded}
     queries = [
-        driver.dialect.render("fetch/ignored", query=query, column=column, twins={name: TWINS[name] for name in names})
+        driver.dialect.render("fetch/ignored", **asked, twins={name: TWINS[name] for name in names})
         for names in (("case", "padding", "accents"), ("case", "padding"))
     ]
     with suppress(EngineError):

@@ -29,7 +29,14 @@ _TYPES = {
 _MOST_DIGITS = 38
 _CELLS_IN_BATCH = 4000
 _NEVER_MISSING = {str, int, bool, NoneType}
-_encode = json.JSONEncoder(default=str, separators=(",", ":"), check_circular=False).encode
+
+
+def _as_text(value: object) -> str:
+    """Bytes are in hexadecimal. A memoryview would print as its address."""
+    return value.hex() if isinstance(value, bytes | bytearray | memoryview) else str(value)
+
+
+_encode = json.JSONEncoder(default=_as_text, separators=(",", ":"), check_circular=False).encode
 
 
 def is_missing(value: object) -> bool:
@@ -42,6 +49,10 @@ def write_arrays(rows: Iterable[Sequence[object]], path: Path) -> str:
     with path.open("w", encoding="ascii") as file:
         file.writelines(_encode(row) + "\n" for row in rows)
     return glob.escape(str(path.absolute()))
+
+
+def decimal_type(whole_digits: int, scale: int) -> str:
+    return f"DECIMAL({_MOST_DIGITS}, {scale})" if whole_digits + scale <= _MOST_DIGITS else "DOUBLE"
 
 
 class Types:
@@ -76,11 +87,7 @@ class Types:
         if "DOUBLE" in found and found <= {"BIGINT", "DECIMAL", "DOUBLE"}:
             return "DOUBLE"
         if "DECIMAL" in found and found <= {"BIGINT", "DECIMAL"}:
-            return (
-                f"DECIMAL({_MOST_DIGITS}, {self._scale})"
-                if self._whole_digits + self._scale <= _MOST_DIGITS
-                else "DOUBLE"
-            )
+            return decimal_type(self._whole_digits, self._scale)
         if found == {"TIMESTAMP"} and self._zoned:
             return "TIMESTAMPTZ"
         return found.pop() if len(found) == 1 else "VARCHAR"

@@ -10,10 +10,11 @@ from typing import Any
 
 from duckdb import DuckDBPyRelation
 
+from sqlminer.engines.base import Engine
 from sqlminer.engines.dialects import DUCKDB
 from sqlminer.engines.driver import plain_rows
 from sqlminer.engines.duckdb import MemoryEngine
-from sqlminer.inputs.spool import batch_size, spool_table
+from sqlminer.inputs.spool import batch_size, decimal_type, spool_table
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
 from sqlminer.model.libraries import is_a
 
@@ -61,7 +62,9 @@ def from_stream(source: Any, scratch: Path, progress: Progress = None) -> str:
     """A relation over all the rows."""
     folder = Path(mkdtemp(dir=scratch))
     if gives_arrow(source):
-        return _from_arrow(arrow_batches(source, progress), folder)
+        relation = _from_arrow(arrow_batches(source, progress), folder)
+        with closing(MemoryEngine()) as local:
+            return with_numbers(local, relation, source)
     if is_cursor(source):
         return _from_cursor(source, folder, progress)
     if is_a(source, "ibis", "Table"):
@@ -104,6 +107,16 @@ def arrow_batches(cursor: Any, progress: Progress) -> Any:
             yield batch
 
     return pyarrow.RecordBatchReader.from_batches(reader.schema, batches())
+
+
+def with_numbers(engine: Engine, relation: str, cursor: Any) -> str:
+    """ADBC gives PostgreSQL's numeric as text, since Arrow has no number of any size."""
+    types = {}
+    for name, kind, *_ in cursor.description:
+        if getattr(kind, "type_name", None) == "numeric":
+            [(whole_digits, scale)] = engine.ask("load/decimal_places", relation=relation, column=name)
+            types[name] = decimal_type(whole_digits, scale)
+    return engine.render("load/retyped", relation=relation, types=types) if types else relation
 
 
 def _from_arrow(source: Any, folder: Path) -> str:

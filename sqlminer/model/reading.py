@@ -39,6 +39,10 @@ class Columns(Options):
 
     def check(self) -> None:
         super().check()
+        if not isinstance(self.query, str | None):
+            raise UsageError(
+                f"query= takes SQL as text, not a {type(self.query).__name__}. Or run it, and pass its rows."
+            )
         if self.table is not None and self.query is not None:
             raise UsageError("Give --table or --query, not both.")
 

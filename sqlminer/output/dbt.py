@@ -76,18 +76,24 @@ class _Models(Workspace):
         super().__init__(engine, "", secrets.token_hex(16))
         self.run, self.models = run, list[_Model]()
         self._about, self._gates = "", list[str]()
+        self._template = ""
         self._calls: list[str] = []
 
     def explain(self, about: str) -> None:
         self._about = about
+
+    def render(self, template: str, /, **context: object) -> str:
+        self._template = template
+        return super().render(template, **context)
 
     def called(self, function: str, *names: str) -> str:
         self._calls.append(f"{{{{ {function}({', '.join(map(repr, names))}) }}}}")
         return f"{self.token}_{len(self._calls) - 1}_"
 
     def create(self, name: str, query: str, level: int | None = None) -> str:
+        about = self._about or self.engine.dialect.purpose(self._template)
         model = f"{self.run}__{len(self.models) + 1:02}_{name}"
-        self.models.append(_Model(model, query, [self._about] * bool(self._about), self._gates))
+        self.models.append(_Model(model, query, [about], self._gates))
         self.tables[name], self._about, self._gates = self.called("ref", model), "", []
         return self.tables[name]
 
@@ -142,7 +148,7 @@ def dbt(request: DbtRequest) -> list[Path]:
     work = _Models(engine, run)
     relation = work.called("source" if source[1:] else "ref", *source)
     found = inputs.long_rows(engine.dialect, relation, request.only(Reading))
-    work.explain(READ_ONCE)
+    work.explain(READ_ONCE + " If it has a quantity column, leave out the returns." * (not settings.keep_returns))
     work.create("transactions", narrowed(engine, found))
     task = task_of(work, found, settings)
     queries = _Checked(request.max_length, work=work, task=task).write_steps(work.explain)

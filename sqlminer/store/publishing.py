@@ -62,7 +62,7 @@ class Publisher(ABC):
 
     def _create_catalogue(self, runs: str, mark: str) -> None:
         statement = self.engine.render("store/catalogue", runs=runs, mark=mark, is_log=False)
-        self.engine.run(statement, self.macros.mark("TABLE", runs, mark))
+        self.engine.run(statement, self.macros.mark_if_new(runs, mark))
 
     def make_tables(self, record: Record, queries: Mapping[str, str]) -> None:
         """`queries` has each table's name in SQL."""
@@ -92,8 +92,8 @@ class Publisher(ABC):
         return view_queries(self.engine, record, partial(self.engine.qualify_in_view, self.catalogue.schema))
 
     def show(self, record: Record, replace: bool) -> None:
-        mark = self._mark(record)
-        for name, query in self.views(record).items():
+        mark, views = self._mark(record), self.views(record)
+        for name, query in views.items():
             view = self.catalogue.qualified(name)
             create = (
                 self.macros.replace_view(view, query, mark)
@@ -101,6 +101,11 @@ class Publisher(ABC):
                 else self.macros.create("VIEW", view, query, mark)
             )
             self.engine.run(create, self.macros.mark("VIEW", view, mark))
+        # A view that is replaced keeps its owner, who must be able to read its tables. This one is always replaced.
+        names, levels = [*views, *map(record.table_name, record.details.tables)], f"{record.name}_levels"
+        self.engine.run(
+            self.macros.hand_over(list(map(self.catalogue.qualified, names)), self.catalogue.qualified(levels))
+        )
 
     def _mark(self, record: Record) -> str:
         return self.literal(f"sqlminer run {record.store} {int(time.time())}")

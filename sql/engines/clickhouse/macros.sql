@@ -1,7 +1,7 @@
 {# ClickHouse's spellings. See ../required.sql and ../standard.sql. #}
 
 {# With these it reads SQL as the standard has it. Without the first, an anti-join finds nothing missing.
-   Each has the value that sqlminer needs, and then the one that ClickHouse comes with. #}
+   Each has the value that sqlminer needs, and then the one for a user's relation if theirs is not known. #}
 {% set _settings = {
     'join_use_nulls': (1, 0),
     'prefer_column_name_to_alias': (1, 0),
@@ -9,6 +9,8 @@
     'aggregate_functions_null_for_empty': (1, 0),
     'enable_materialized_cte': (1, 0),
     'use_variant_as_common_type': (0, 1),
+    'asterisk_include_materialized_columns': (1, 1),
+    'asterisk_include_alias_columns': (1, 1),
     'union_default_mode': ('DISTINCT', ''),
     'short_circuit_function_evaluation': ('force_enable', 'enable'),
 } %}
@@ -46,7 +48,7 @@ SETTINGS {{ _listed(needed_settings) }}{% endmacro %}
 {% macro all_matches(text, pattern) %}extractAll(ifNull({{ text }}, ''), {{ ('(%s)' % pattern) | literal }}){% endmacro %}
 {% macro json_text(json) %}JSONExtractString({{ json }}){% endmacro %}
 {# throwIf() takes only a constant, but a failed cast quotes its input. #}
-{% macro fail(message) %}toString(toInt64({{ message }})){% endmacro %}
+{% macro fail(message) %}toString(toInt64(concat('sqlminer: ', {{ message }}))){% endmacro %}
 {% macro cell_named(query, pattern) -%}
     coalesce(COLUMNS({{ ('(?i)%s|^sqlminer_null$' % pattern) | literal }}) APPLY (cell -> toString(cell)))
 {%- endmacro %}
@@ -139,10 +141,13 @@ ORDER BY 1, 2
 {% macro describe(query) %}DESCRIBE (SELECT * FROM (
 {{ query }}
 )){% endmacro %}
+{# Bytes that are not UTF-8 go in hexadecimal, as the driver gives them. #}
+{% macro _readable(value) %}{% set text = engine.text(value) %}if(isValidUTF8({{ text }}), {{ text }}, lower(hex({{ text }}))){% endmacro %}
 {% macro for_export(query, columns) -%}
 SELECT
 {% for column in columns %}
-    {{ engine.text(column.name | name) if column.duckdb_type == 'VARCHAR' else column.name | name }} AS c{{ loop.index0 }}{{ ',' if not loop.last }}
+    {% set cell = column.name | name %}
+    {{ {'VARCHAR': _readable(cell), 'VARCHAR[]': 'arrayMap(cell -> %s, %s)' % (_readable('cell'), cell)}.get(column.duckdb_type, cell) }} AS c{{ loop.index0 }}{{ ',' if not loop.last }}
 {% endfor %}
 FROM (
 {{ query }}

@@ -50,7 +50,12 @@ BEGIN
     LOOP
         BEGIN
             deadline := clock_timestamp() + this_try;
-            FOREACH each IN ARRAY wanted LOOP
+            -- The busiest come first, one right after another, so that few readers slip in between.
+            FOR each IN
+                SELECT one FROM unnest(wanted) AS one
+                JOIN pg_class ON pg_class.oid = one
+                ORDER BY relkind = 'v' DESC, one = ANY (ARRAY(SELECT relation FROM pg_locks WHERE relation IS NOT NULL)) DESC, random()
+            LOOP
                 PERFORM set_config('lock_timeout', greatest(1, round(1000 * extract(EPOCH FROM deadline - clock_timestamp()))) || 'ms', true);
                 EXECUTE format('LOCK TABLE %s', each);
             END LOOP;
@@ -67,7 +72,7 @@ BEGIN
                 AND (readers IS NULL OR virtualtransaction = ANY (readers));
             IF clock_timestamp() > give_up THEN
                 RAISE lock_not_available USING MESSAGE = 'What this would replace was being read for all of {{ seconds }} seconds'
-                    || coalesce(' (process ' || sessions || ')', '') || ', so it stays as it was. End that transaction, and try again.';
+                    || coalesce(' (process ' || sessions || ')', '') || ', so it stays as it was. Try again once those readers pause.';
             END IF;
             PERFORM pg_sleep(0.2);
             EXIT WHEN readers IS NULL;
@@ -123,6 +128,31 @@ END
     ) AS pairs (earlier, successor)
     JOIN pg_class ON pg_class.oid = earlier, aclexplode(relacl)
     WHERE privilege_type = 'SELECT' AND grantee <> relowner
+{% endcall %}
+{%- endmacro %}
+
+{% macro hand_over(relations, like) -%}
+{% call _each_of() %}
+    SELECT format('ALTER TABLE %s OWNER TO %s', CAST(own.oid AS REGCLASS), CAST(model.relowner AS REGROLE))
+    FROM pg_class AS own, pg_class AS model
+    WHERE model.oid = {{ _found(like) }} AND own.relowner <> model.relowner AND own.oid IN (
+    {% for some in relations | batch(2) %}
+        {% for relation in some %}{{ _found(relation) }}{{ ', ' if not loop.last }}{% endfor %}{{ ',' if not loop.last }}
+    {% endfor %}
+    )
+{% endcall %}
+{%- endmacro %}
+
+{# IF NOT EXISTS would ask for the right to make it, even where it is there. #}
+{% macro create_schema(schema) -%}
+{% call _each_of() %}
+    SELECT {{ ('CREATE SCHEMA ' ~ schema) | literal }} WHERE to_regnamespace({{ schema | literal }}) IS NULL
+{% endcall %}
+{%- endmacro %}
+
+{% macro mark_if_new(table, mark) -%}
+{% call _each_of() %}
+    SELECT {{ engine.mark('TABLE', table, mark) | literal }} WHERE obj_description({{ _found(table) }}, 'pg_class') IS NULL
 {% endcall %}
 {%- endmacro %}
 

@@ -62,6 +62,7 @@
 {% import 'engines/postgres/guest.sql' as guest %}
 {% set take_turn, wait_for_readers, replace_view = guest.take_turn, guest.wait_for_readers, guest.replace_view %}
 {% set allow_deletes, share_catalogue, copy_grants = guest.allow_deletes, guest.share_catalogue, guest.copy_grants %}
+{% set hand_over, create_schema, mark_if_new = guest.hand_over, guest.create_schema, guest.mark_if_new %}
 {% set sweep, release = guest.sweep, guest.release %}
 
 {% macro script_start() -%}
