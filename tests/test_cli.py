@@ -100,7 +100,7 @@ def test_runs_sql_drop_and_version(cli, shop):
         ("mine shop.csv -o shop.csv", 2, "not overwritten"),
         ("mine shopp.csv", 1, "shopp.csv"),
         ("mine shopp.duckdb", 1, "no database file"),
-        ("mine nosuch://me:secret@127.0.0.1/x", 2, "postgresql://"),
+        ("mine nosuch://me:secret@127.0.0.1/x", 2, "no driver"),
         ("rules shopp.duckdb", 1, "no database file"),
         ("rules shop.duckdb --run shoop", 1, "Did you mean 'shop'"),
         ("rules shop.duckdb --schema other", 1, "no runs"),

@@ -72,6 +72,10 @@ class Engine(ABC):
     """Whether a statement may have any character in it."""
     home: str | None = None
     """The schema of the runs that are being made or read."""
+    _handle: object = None
+    """The connection or session with a server."""
+    _owned = False
+    """Whether sqlminer opened that."""
 
     @abstractmethod
     def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
@@ -86,15 +90,15 @@ class Engine(ABC):
         """Check that `sql` is one valid query, without running it or harming an open transaction."""
 
     @abstractmethod
-    def relations(self, schema: str | None = None) -> list[Relation]:
-        """The tables and views of a schema; by default, of all that a user would mine from."""
-
-    @abstractmethod
-    def has_schema(self, schema: str) -> bool: ...
-
-    @abstractmethod
     def export(self, sql: str, folder: Path) -> str:
         """Write a query's rows into `folder`, and return a DuckDB query that reads them back."""
+
+    def relations(self, schema: str | None = None) -> list[Relation]:
+        """The tables and views of a schema; by default, of all that a user would mine from."""
+        return [Relation(*row) for row in self.rows(self.dialect.macros.relations(schema))]
+
+    def has_schema(self, schema: str) -> bool:
+        return bool(self.rows(self.dialect.macros.find_schema(schema)))
 
     def private_schema(self) -> str | None:
         """Where a question may make working tables, or None if it may make none.
@@ -113,7 +117,7 @@ class Engine(ABC):
 
     def is_at(self, other: "Engine") -> bool:
         """Whether both see the same tables."""
-        return False
+        return self._handle is other._handle is not None or (self._owned and self.location == other.location)
 
     def for_writing(self) -> "Engine":
         """The same database, opened so that it can be changed."""

@@ -13,7 +13,7 @@ from clickhouse_connect.driver.client import Client
 from clickhouse_connect.driver.exceptions import ClickHouseError, StreamFailureError
 
 from sqlminer.engines import urls
-from sqlminer.engines.base import Column, Engine, Relation, set_down
+from sqlminer.engines.base import Column, Engine, set_down
 from sqlminer.engines.dialects import CLICKHOUSE, DUCKDB
 from sqlminer.engines.shared_parts import with_tables
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
@@ -61,7 +61,8 @@ class ClickHouseEngine(Engine):
     dialect = CLICKHOUSE
 
     def __init__(self, client: Client, location: str, owned: bool) -> None:
-        self.client, self.location, self._owned = client, location, owned
+        self.client = self._handle = client
+        self.location, self._owned = location, owned
         self._settings = {**self.dialect.macros.needed_settings, **_LIMITS}
         self._longest_query = _LIMITS["max_query_size"]
         with self._translating(""):
@@ -134,17 +135,6 @@ class ClickHouseEngine(Engine):
     def work_table(self, schema: str, name: str) -> str:
         """With no schema, it is a temporary table."""
         return super().work_table(schema, name) if schema else name
-
-    def is_at(self, other: Engine) -> bool:
-        if not isinstance(other, ClickHouseEngine):
-            return False
-        return self.client is other.client or (self._owned and self.location == other.location)
-
-    def relations(self, schema: str | None = None) -> list[Relation]:
-        return [Relation(*row) for row in self.rows(self.dialect.macros.relations(schema))]
-
-    def has_schema(self, schema: str) -> bool:
-        return bool(self.rows(self.dialect.macros.find_schema(schema)))
 
     def export(self, sql: str, folder: Path) -> str:
         # Unlike a text format, Parquet cannot be read if an error cut it short.

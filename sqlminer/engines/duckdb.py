@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import duckdb
 
-from sqlminer.engines.base import Column, Engine, Relation
+from sqlminer.engines.base import Column, Engine
 from sqlminer.engines.costs import Costs
 from sqlminer.engines.dialects import DUCKDB
 from sqlminer.engines.duckdb_paths import named_files
@@ -122,12 +122,6 @@ class DuckDBEngine(Engine):
                 raise UsageError("--query must be one SELECT, and --where or --value one expression.")
             relation = connection.sql(sql)
             return [Column(name, str(kind)) for name, kind in zip(relation.columns, relation.types, strict=True)]
-
-    def relations(self, schema: str | None = None) -> list[Relation]:
-        return [Relation(*row) for row in self.rows(self.dialect.macros.relations(schema))]
-
-    def has_schema(self, schema: str) -> bool:
-        return bool(self.rows(self.dialect.macros.find_schema(schema)))
 
     def files_read_by(self, sql: str) -> tuple[list[Path], bool]:
         return named_files(sql, self.rows(self.dialect.macros.definitions()) if sql else [])

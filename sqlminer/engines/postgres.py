@@ -12,7 +12,7 @@ from psycopg.adapt import Transformer
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import tuple_row
 
-from sqlminer.engines.base import Column, Engine, Relation, set_down, spool_json
+from sqlminer.engines.base import Column, Engine, set_down, spool_json
 from sqlminer.engines.costs import Costs
 from sqlminer.engines.dialects import POSTGRES
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
@@ -81,7 +81,8 @@ class PostgresEngine(Engine):
     costs = Costs(masks_from=100_000)
 
     def __init__(self, connection: psycopg.Connection[Any], owned: bool) -> None:
-        self.connection, self._owned = connection, owned
+        self.connection = self._handle = connection
+        self._owned = owned
         if connection.closed:
             raise SqlminerError("The PostgreSQL connection is closed.")
         info = connection.info
@@ -178,17 +179,6 @@ class PostgresEngine(Engine):
         # With no tables there are no statistics, and the order of joins that the planner would guess can be quadratic.
         self.run(self.dialect.macros.set_local({"join_collapse_limit": "1"}))
         return None
-
-    def is_at(self, other: Engine) -> bool:
-        if not isinstance(other, PostgresEngine):
-            return False
-        return self.connection is other.connection or (self._owned and self.location == other.location)
-
-    def relations(self, schema: str | None = None) -> list[Relation]:
-        return [Relation(*row) for row in self.rows(self.dialect.macros.relations(schema))]
-
-    def has_schema(self, schema: str) -> bool:
-        return bool(self.rows(self.dialect.macros.find_schema(schema)))
 
     def export(self, sql: str, folder: Path) -> str:
         columns = self.columns(sql)

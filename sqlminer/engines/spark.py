@@ -59,7 +59,8 @@ class SparkEngine(Engine):
     dialect = SPARK
 
     def __init__(self, spark: SparkSession, location: str, owned: bool) -> None:
-        self.spark, self.location, self._owned = spark, location, owned
+        self.spark = self._handle = spark
+        self.location, self._owned = location, owned
         self._tag = f"sqlminer-{secrets.token_hex(4)}"
         self._lost = ""
         self._work: dict[str, tuple[DataFrame, int]] = {}
@@ -106,11 +107,6 @@ class SparkEngine(Engine):
         parts = set(getattr(self._schema(sql)[column].dataType, "collation", "UTF8_BINARY").split("_"))
         marks = {"case": {"LCASE", "CI"}, "accents": {"AI"}, "padding": {"RTRIM"}}
         return {name for name in marks if marks[name] & parts} | ({"form"} if "UTF8" not in parts else set())
-
-    def is_at(self, other: Engine) -> bool:
-        if not isinstance(other, SparkEngine):
-            return False
-        return self.spark is other.spark or (self._owned and self.location == other.location)
 
     def relations(self, schema: str | None = None) -> list[Relation]:
         if schema and not self.has_schema(schema):

@@ -13,7 +13,7 @@ from trino import dbapi, exceptions
 from trino.auth import BasicAuthentication
 
 from sqlminer.engines import urls
-from sqlminer.engines.base import Column, Engine, Relation, set_down, spool_json
+from sqlminer.engines.base import Column, Engine, set_down, spool_json
 from sqlminer.engines.dialects import TRINO
 from sqlminer.engines.shared_parts import discard, table_of, with_tables
 from sqlminer.engines.spool import Spool
@@ -58,7 +58,8 @@ class TrinoEngine(Engine):
     dialect = TRINO
 
     def __init__(self, connection: dbapi.Connection, owned: bool) -> None:
-        self.connection, self._owned, self.home = connection, owned, connection.schema
+        self.connection = self._handle = connection
+        self._owned, self.home = owned, connection.schema
         self._kept: list[Callable[[], object]] = []
         if not connection.catalog:
             raise UsageError(f"Say which of Trino's catalogs to use, as in {_FORM}.")
@@ -107,17 +108,6 @@ class TrinoEngine(Engine):
         table = table_of(self, sql)
         self._kept.append(weakref.finalize(spool, discard, self, table))
         return self.render("query/all", table=table)
-
-    def is_at(self, other: Engine) -> bool:
-        if not isinstance(other, TrinoEngine):
-            return False
-        return self.connection is other.connection or (self._owned and self.location == other.location)
-
-    def relations(self, schema: str | None = None) -> list[Relation]:
-        return [Relation(*row) for row in self.rows(self.dialect.macros.relations(schema))]
-
-    def has_schema(self, schema: str) -> bool:
-        return bool(self.rows(self.dialect.macros.find_schema(schema)))
 
     def export(self, sql: str, folder: Path) -> str:
         columns = self.columns(sql)
