@@ -76,7 +76,12 @@ def main():
     parser.add_argument("--only", action="store_true", help="leave the generated workloads out")
     parser.add_argument("--part", action="append", choices=PARTS, help="what to measure (default: peers)")
     parser.add_argument("--data", type=Path, help="keep the prepared tables in this folder, for next time")
+    parser.add_argument("--once", action="store_true", help="in a warehouse, time one round and not three")
     arguments = parser.parse_args()
+    if arguments.once:
+        from benchmarks import warehouses
+
+        warehouses.ROUNDS = 1
     workloads = [Workload.parse(text) for text in ([] if arguments.only else DEFAULT) + arguments.workloads]
     memory = psutil.virtual_memory().total / 2**30
     print(", ".join(f"{package} {version(package)}" for package in PACKAGES), end="; ")

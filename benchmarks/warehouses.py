@@ -1,6 +1,7 @@
 """sqlminer in each warehouse, beside what their users have already, and beside mining a copy."""
 
 import sys
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -15,6 +16,7 @@ from sqlminer.engines import connect
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import servers
 
+ROUNDS = 3
 BASELINE_PATIENCE = 12
 """The textbook join is cut off when it is this many times behind."""
 
@@ -77,6 +79,7 @@ def postgres(workload, database):
         TemporaryDirectory() as folder,
         servers.postgres_server() as url,
         psycopg.connect(url, autocommit=True) as connection,
+        ExitStack() as stack,
     ):
         path = Path(folder, "orders.csv")
         rows, min_count, _ = export(workload, database, path)
@@ -86,7 +89,8 @@ def postgres(workload, database):
         connection.execute("VACUUM ANALYZE orders")
         in_place, copied, itemsets = _in_place_and_copied(connection, min_count)
 
-        # The baseline gets the memory that sqlminer takes.
+        # The baseline gets the memory that sqlminer takes, in a session that has yet to use a temporary table.
+        connection = stack.enter_context(psycopg.connect(url, autocommit=True))
         connection.execute("SET work_mem = '128MB'; SET temp_buffers = '256MB'; SET jit = off")
         started, patience = perf_counter(), BASELINE_PATIENCE * in_place
         try:
@@ -111,7 +115,7 @@ def spark(workload, database):
             baskets = session.sql("SELECT collect_set(item) AS items FROM orders GROUP BY tid")
             return FPGrowth(minSupport=(min_count - 0.5) / transactions).fit(baskets).freqItemsets.count()
 
-        rounds = [(*_in_place_and_copied(session, min_count), *timed(mllib)) for _ in range(3)]
+        rounds = [(*_in_place_and_copied(session, min_count), *timed(mllib)) for _ in range(ROUNDS)]
         in_place, copied, itemsets, baseline, found = map(median, zip(*rounds, strict=True))
         assert found == itemsets
     row = _row("Spark", "MLlib FPGrowth", workload, rows, itemsets, in_place, copied, baseline, "")
@@ -131,7 +135,7 @@ def _beside_the_self_join(name, workload, connection, rows, min_count, table_opt
         )
 
     rounds = []
-    for _ in range(3):
+    for _ in range(ROUNDS):
         baseline, _ = timed(self_join)
         whole, run = timed(lambda: sqlminer.mine(connection, **options))
         itemsets = len(run.itemsets())

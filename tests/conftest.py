@@ -49,12 +49,10 @@ def pytest_collection_modifyitems(config, items):
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
         fixtures = {*item.fixturenames, parameters.get("every_engine"), parameters.get("quick_engine")}
         is_shared = "every_engine" in fixtures
-        can_wait = (
-            item.get_closest_marker("slow")
-            or (item.get_closest_marker("sampled") and seen[item.originalname] % 5)
-            or fixtures & {"clickhouse", "trino"}
-        )
+        is_spare = item.get_closest_marker("sampled") and seen[item.originalname] % 5
+        can_wait = item.get_closest_marker("slow") or is_spare or fixtures & {"clickhouse", "trino"}
         is_chosen = not (is_shared and "trino" in fixtures) or item.get_closest_marker("on_trino") or ALL_ON_TRINO
+        is_chosen = is_chosen and not (is_spare and "clickhouse" in fixtures)
         (kept if is_chosen and (THOROUGH or not can_wait) else left_out).append(item)
         seen[item.originalname] += 1
     config.hook.pytest_deselected(items=left_out)

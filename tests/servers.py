@@ -13,6 +13,7 @@ from pathlib import Path
 from threading import Thread
 from urllib.parse import urlsplit
 
+from sqlminer import EngineError
 from sqlminer.engines import connect
 from sqlminer.store.publishing import LOG
 
@@ -105,7 +106,20 @@ def trino_server(heap="3g"):
         java = [conda_program("bin/java"), f"-Xmx{heap}", "-Djdk.attach.allowAttachSelf=true", "-Dconfig=config"]
         command = [*java, "-cp", f"{home}/lib/*", "io.trino.server.TrinoServer"]
         with running(command, folder, lambda log: "SERVER STARTED" in log):
-            yield f"trino://analyst@127.0.0.1:{port}/memory/default"
+            url = f"trino://analyst@127.0.0.1:{port}/memory/default"
+            # Its worker makes itself known a little later.
+            wait_for(lambda: _takes_rows(connect(url)))
+            yield url
+
+
+def _takes_rows(engine):
+    with suppress(EngineError):
+        engine.run(
+            "DROP TABLE IF EXISTS probe", "CREATE TABLE probe AS SELECT n FROM (VALUES 1, 2) AS t (n) GROUP BY n"
+        )
+        engine.run("SELECT * FROM probe", "DROP TABLE probe")
+        return True
+    return False
 
 
 @contextmanager

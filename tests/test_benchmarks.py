@@ -28,7 +28,7 @@ def test_a_part_that_takes_workloads(request, part, needs, cell):
     if needs:
         request.getfixturevalue(needs)
     workload = f"{SHOP},{25 if part == 'spark' else 5}%" + ",confidence=0.5,target=1" * (part == "targets")
-    command = [sys.executable, "-m", "benchmarks", workload, "--only", "--part", part]
+    command = [sys.executable, "-m", "benchmarks", workload, "--only", "--once", "--part", part]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr[-3000:]
     assert f"| {cell} |" in done.stdout.splitlines()[-1]

@@ -23,7 +23,6 @@ def load(warehouse):
     return warehouse.load(rows, ("store", "tid", "item"))
 
 
-@pytest.mark.on_trino
 def test_each_segment_is_mined_against_its_own_n_and_compared(every_engine):
     run = every_engine.mine(load(every_engine), by="store", min_support=0.1)
     counts = {
