@@ -28,6 +28,7 @@ def beside_the_fixtures(in_scratch_folder):
     shutil.copytree(ROOT / "fixtures", "fixtures")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(cli, page):
     if "sqlminer report" in page.read_text():

@@ -65,6 +65,7 @@ def before():
     return state()
 
 
+@pytest.mark.slow
 @pytest.mark.sampled
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_stops_a_statement_that_would_never_end(before, stop):
@@ -80,6 +81,7 @@ def test_an_interrupt_stops_a_statement_that_would_never_end(before, stop):
     assert state() == before
 
 
+@pytest.mark.slow
 @pytest.mark.sampled
 @pytest.mark.parametrize(
     ("text", "nth"), [("CREATE TEMP", 1), ("level_2", 1), ("CREATE TABLE", 3), ("VIEW", 5), ("COMMIT", 1)]

@@ -152,6 +152,7 @@ def test_standard_input_is_not_overwritten(process, piped):
     assert Path("x.csv").read_text() == LINES
 
 
+@pytest.mark.slow
 def test_with_a_pipe_behind_it_a_run_still_replaces_its_own_answers(cli):
     cli("mine", "-", input=LINES)
     run = sqlminer.open("baskets.duckdb")

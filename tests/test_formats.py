@@ -77,6 +77,7 @@ def test_in_postgres_without_write_access(folder, restored, name):
         check_answers(run, folder, "postgres")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["duckdb", "postgres"])
 def test_new_runs_live_beside_old_ones(folder, request, engine):
     target = request.getfixturevalue("file") if engine == "duckdb" else request.getfixturevalue("restored")[0]

@@ -44,6 +44,7 @@ def test_a_hopeless_run_is_refused_while_it_is_small(baskets, options):
     assert levels_before_refusal(lambda **options: sqlminer.mine(baskets, **options), **options) < 400_000
 
 
+@pytest.mark.slow
 @given(seed=st.integers(0, 10**6), max_length=st.sampled_from([None, 4]), hierarchy=st.booleans())
 def test_a_run_within_the_limit_is_never_refused(monkeypatch, seed, max_length, hierarchy):
     monkeypatch.setattr(levels, "_WORTH_LOOKING_AHEAD", 0)

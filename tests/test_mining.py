@@ -223,6 +223,7 @@ def test_a_basket_with_too_many_pairs_is_refused_or_set_aside():
     assert len(sqlminer.mine(baskets, min_count=2, max_rows=1_000_000).itemsets()) == 3000 + 2999
 
 
+@pytest.mark.slow
 def test_too_many_pairs_are_refused_from_an_estimate():
     with pytest.raises(LimitError, match="Level 2 would have about"):
         sqlminer.mine(random_baskets(4, 20_000, items=3000), min_count=1, max_rows=20_000)

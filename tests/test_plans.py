@@ -98,6 +98,7 @@ def test_too_many_partners_are_projected_by_a_sort():
     assert itemsets_of(run.itemsets()) == oracle.frequent(baskets, 2)
 
 
+@pytest.mark.slow
 def test_few_baskets_with_many_pairs_are_shared_among_threads(plans):
     draw = random.Random(1)
     baskets = [[0, *draw.sample(range(1, 400), 20)] for _ in range(6000)]

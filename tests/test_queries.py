@@ -77,6 +77,7 @@ def test_costly_measures_of_only_the_first_rules(baskets, sort, limit):
     assert (first.preview(), first.total, first.fetch()) == (every[:limit], len(every), every[:limit])
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6), st.sampled_from([None, "bonferroni", "bh"]), st.sampled_from([0.01, 0.3]))
 def test_significant(seed, adjust, alpha):
     baskets = [*random_baskets(seed, 120, items=6), *[[4, 5]] * 20]

@@ -80,6 +80,7 @@ def test_validate_counts_exactly_in_every_way(plan, seed, min_count, confidence)
     )
 
 
+@pytest.mark.slow
 @given(seed=seeds, test=st.sampled_from(["support", "confidence"]))
 def test_compare_is_exact_on_both_sides_across_databases(seed, test):
     a, b = random_baskets(seed, 50, items=6), [[7 - item for item in each] for each in random_baskets(seed + 1, 70, 6)]
@@ -116,6 +117,7 @@ def test_each_definition_on_every_engine(every_engine):
     assert every_engine.relations() == {*before, "suggested"}
 
 
+@pytest.mark.slow
 def test_each_segment_is_validated_in_its_own_rows(quick_engine):
     old, new = ({store: random_baskets(seed + store, 40, items=5) for store in (1, 2)} for seed in (10, 20))
     new[3] = new.pop(2)
@@ -150,6 +152,7 @@ def test_why_counts_what_is_not_frequent(quick_engine):
     ]
 
 
+@pytest.mark.slow
 def test_new_rows_are_read_as_the_run_was():
     old = [["Tea", "jam"], ["tea", "JAM"], ["oats", "tea"], ["oats"]]
     Path("new.csv").write_text(
@@ -237,6 +240,7 @@ def test_a_source_that_can_say_nothing_is_an_error(command, text, flags, message
     assert message in cli(command, "runs.duckdb", "new.csv", *flags, code=2 if "--by" in flags else 1).stderr
 
 
+@pytest.mark.slow
 def test_the_source_may_be_the_runs_own_database_or_another(cli):
     old, new = random_baskets(1, 40, items=4), random_baskets(2, 30, items=4)
     for name in ("runs", "other"):

@@ -121,6 +121,7 @@ def test_a_support_that_is_hopeless_for_the_table_works_for_a_target(flags):
     assert len(sqlminer.mine(baskets, min_count=3, max_rows=5000, **flags).rules()) > 0
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6), st.sampled_from(TARGETS) | some_flags, st.integers(1, 25))
 def test_top_k_goes_by_the_wanted_itemsets(seed, flags, k):
     baskets = named_baskets(seed, 60)

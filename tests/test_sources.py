@@ -54,6 +54,7 @@ def sqlite():
         yield connection
 
 
+@pytest.mark.slow
 def test_rows_that_have_names_are_a_table(sqlite):
     def result():
         return sqlalchemy.create_engine("sqlite:///orders.db").connect().exec_driver_sql("SELECT * FROM orders")

@@ -31,6 +31,7 @@ def test_evaluate_hides_each_item_in_turn(seed, top, fill, confidence):
     assert tuple(row) == approx(oracle.evaluation(new, suggest, best_sellers, top))
 
 
+@pytest.mark.slow
 @given(seed=seeds, top=tops, fill=st.booleans())
 def test_a_category_is_hidden_with_the_last_of_its_items(seed, top, fill):
     old, new = ([[f"i{item}" for item in each] for each in random_baskets(seed + n, n, items=n // 8)] for n in (40, 48))
