@@ -149,6 +149,7 @@ def test_the_table_layout_is_mined_in_place(every_engine):
     assert itemsets_of(run.itemsets()) == oracle.frequent(records, 1)
 
 
+@pytest.mark.on_trino
 def test_db_only_reads_the_source(every_engine):
     table = every_engine.load([(tid, item, 0.5) for tid in (1, 2) for item in AWKWARD], ("tid", "item", "price"))
     run = every_engine.mine(table, min_count=2, max_length=2, db="local.duckdb")

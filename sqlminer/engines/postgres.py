@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
@@ -34,7 +34,6 @@ _CHANGED_SETTINGS = [
     "client_min_messages",
     "work_mem",
     "join_collapse_limit",
-    "client_encoding",
 ]
 # These say how safely to connect, and what names mean there. None is a secret.
 _KEPT_IN_ADDRESS = re.compile(
@@ -114,10 +113,14 @@ class PostgresEngine(Engine):
         with self._translating(), self.connection.transaction():
             yield
 
+    def _in_scope(self) -> AbstractContextManager[object]:
+        """Outside a run, each statement gets a transaction and the settings for itself."""
+        return nullcontext() if self._mining else self.mining()
+
     @contextmanager
     def _cursor(self, sql: str) -> Iterator[psycopg.Cursor[tuple[Any, ...]]]:
         with (
-            nullcontext() if self._mining else self.mining(),
+            self._in_scope(),
             self._translating(sql),
             psycopg.Cursor(self.connection, row_factory=tuple_row) as cursor,
         ):
@@ -160,7 +163,7 @@ class PostgresEngine(Engine):
         return set_down(self._batches(sql))
 
     def _batches(self, sql: str) -> Iterator[list[tuple[Any, ...]]]:
-        with nullcontext() if self._mining else self.mining():
+        with self._in_scope():
             self.run(f"DECLARE sqlminer_rows NO SCROLL CURSOR FOR {sql}")
             while batch := self.rows("FETCH 20000 FROM sqlminer_rows"):
                 yield batch

@@ -62,7 +62,7 @@ _MEANINGS = {
 class _Model:
     name: str
     sql: str
-    comments: list[str]
+    about: str
     after: list[str]
     """Models that it does not read, but that must pass first."""
     tests: dict[str, str] = field(default_factory=dict)
@@ -93,7 +93,7 @@ class _Models(Workspace):
     def create(self, name: str, query: str, level: int | None = None) -> str:
         about = self._about or self.engine.dialect.purpose(self._template)
         model = f"{self.run}__{len(self.models) + 1:02}_{name}"
-        self.models.append(_Model(model, query, [about], self._gates))
+        self.models.append(_Model(model, query, about, self._gates))
         self.tables[name], self._about, self._gates = self.called("ref", model), "", []
         return self.tables[name]
 
@@ -108,7 +108,7 @@ class _Models(Workspace):
             self.tables.pop(name, None)
 
     def text(self, model: _Model) -> str:
-        comments = [*model.comments, _NOTICE.format(self.run), *(f"depends_on: {gate}" for gate in model.after)]
+        comments = [model.about, _NOTICE.format(self.run), *(f"depends_on: {gate}" for gate in model.after)]
         sql = "".join(f"-- {comment}\n" for comment in comments) + self.engine.dialect.macros.standalone(model.sql)
         escaped = re.sub(r"\{(?=[{%#])", "{{ '{' }}", sql)
         return re.sub(rf"{self.token}_(\d+)_", lambda token: self._calls[int(token[1])], escaped) + "\n"
@@ -169,7 +169,7 @@ def dbt(request: DbtRequest) -> list[Path]:
         for kind, (about, columns) in _RESULTS.items()
         if f"{run}_{kind}" in shown
     ]
-    models = [*work.models, *(_Model(name, shown[name], [about], []) for name, about, _ in results)]
+    models = [*work.models, *(_Model(name, shown[name], about, []) for name, about, _ in results)]
     files = {f"{model.name}.sql": work.text(model) for model in models}
     return _write(request.output, files | {"schema.yml": _schema(work, results, request.schema)}, run)
 

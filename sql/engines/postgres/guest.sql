@@ -4,12 +4,17 @@
 {% macro _do(tag='do') -%}
 {% set body = caller() %}
 {% set quote = namespace(text='$%s$' % tag) %}
-{% for _ in range(body | length) if quote.text in body %}{% set quote.text = quote.text[:-1] ~ '_$' %}{% endfor %}
+{% for _ in range(body.count('$')) if quote.text in body %}{% set quote.text = quote.text[:-1] ~ '_$' %}{% endfor %}
 {{ 'DO ' if tag == 'do' }}{{ quote.text }}
 {{ body | trim }}
 {{ quote.text }}
 {%- endmacro %}
 {% macro _found(relation) %}to_regclass({{ relation | literal }}){% endmacro %}
+{% macro _all_found(relations) %}
+    {% for some in relations | batch(2) %}
+        {% for relation in some %}{{ _found(relation) }}{{ ', ' if not loop.last }}{% endfor %}{{ ',' if not loop.last }}
+    {% endfor %}
+{% endmacro %}
 {% set _grantee = "CASE WHEN grantee = 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS REGROLE) AS TEXT) END" %}
 
 {# Runs each statement that the caller's query gives. #}
@@ -34,9 +39,7 @@ END
 {% call _do() %}
 DECLARE
     wanted REGCLASS[] := array_remove(ARRAY[
-    {% for some in relations | batch(2) %}
-        {% for relation in some %}{{ _found(relation) }}{{ ', ' if not loop.last }}{% endfor %}{{ ',' if not loop.last }}
-    {% endfor %}
+{{ _all_found(relations) }}
     ], NULL);
     usual_timeout TEXT := current_setting('lock_timeout');
     longest_try INTERVAL := least(CAST(current_setting('deadlock_timeout') AS INTERVAL), '1 second') * 0.8;
@@ -136,9 +139,7 @@ END
     SELECT format('ALTER TABLE %s OWNER TO %s', CAST(own.oid AS REGCLASS), CAST(model.relowner AS REGROLE))
     FROM pg_class AS own, pg_class AS model
     WHERE model.oid = {{ _found(like) }} AND own.relowner <> model.relowner AND own.oid IN (
-    {% for some in relations | batch(2) %}
-        {% for relation in some %}{{ _found(relation) }}{{ ', ' if not loop.last }}{% endfor %}{{ ',' if not loop.last }}
-    {% endfor %}
+{{ _all_found(relations) }}
     )
 {% endcall %}
 {%- endmacro %}
@@ -180,7 +181,9 @@ END
 {% call _each_of() %}
     SELECT DISTINCT format('REVOKE ALL ON %s FROM %s', CAST(oid AS REGCLASS), {{ _grantee }})
     FROM pg_class, aclexplode(relacl)
-    WHERE oid IN ({% for copy in copies %}{{ _found(copy) }}{{ ', ' if not loop.last }}{% endfor %}) AND grantee <> relowner
+    WHERE oid IN (
+{{ _all_found(copies) }}
+    ) AND grantee <> relowner
 {% endcall %};
 {% for copy in copies %}
 {{ engine.mark('TABLE', copy, "'sqlminer copy'") }};
