@@ -9,10 +9,10 @@ from time import perf_counter
 import duckdb
 
 from benchmarks.workloads import Workload
-from sqlminer import inputs
 from sqlminer.engines.duckdb import MemoryEngine
 from sqlminer.engines.workspace import Workspace
 from sqlminer.model.reading import Reading
+from sqlminer.sources.data import load
 
 READ_CSV = "FROM read_csv('{path}')"
 READ_BASKETS = """
@@ -41,7 +41,7 @@ def _seconds(load, path):
 
 
 def _as_sqlminer_does(work, path):
-    inputs.load(work, path, Reading())
+    load(work, path, Reading())
 
 
 def loading(data):

@@ -59,8 +59,8 @@ def refresh(
 
 def _mine(request: MineRequest, refreshes: Record | None = None) -> Run:
     # Imported here, so that a question to a stored run does not wait for the readers and the miner.
-    from sqlminer.inputs.origin import locate, refuse_unread_rows
     from sqlminer.job import Job
+    from sqlminer.sources.origin import locate, refuse_unread_rows
 
     if request.table is None and request.query is None:
         refuse_unread_rows(request.source)

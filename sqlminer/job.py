@@ -6,13 +6,12 @@ from time import monotonic
 
 from attrs import evolve
 
-from sqlminer import inputs, recipes
+from sqlminer import recipes
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.workspace import Workspace, workspace
-from sqlminer.inputs.intake import Intake, take_rows
-from sqlminer.inputs.origin import Origin
-from sqlminer.inputs.side_tables import SideTables
 from sqlminer.inputs.transactions import Transactions
+from sqlminer.items.notes import case_note
+from sqlminer.items.side_tables import SideTables
 from sqlminer.mining.miner import Miner
 from sqlminer.mining.steps import stored_depth, tables_to_store
 from sqlminer.mining.task import Task
@@ -25,6 +24,8 @@ from sqlminer.model.requests import MineRequest
 from sqlminer.model.secrets import redacted
 from sqlminer.model.settings import InMemory, Settings
 from sqlminer.run import Run
+from sqlminer.sources.intake import Intake, take_rows
+from sqlminer.sources.origin import Origin
 from sqlminer.store.catalogue import Catalogue
 from sqlminer.store.permissions import restrict_readers
 from sqlminer.store.publishing import publisher
@@ -86,9 +87,7 @@ class Job:
         miner.mine(snapshot=nullcontext() if intake.is_copied else work.engine.transaction())
         miner.notes[:0] = sides.notes
         if "case" not in (source.ignores or ()):
-            miner.notes += inputs.case_note(
-                work.engine, work.render("query/all", table=work.tables["items"]), "source_item"
-            )
+            miner.notes += case_note(work.engine, work.render("query/all", table=work.tables["items"]), "source_item")
         return miner
 
     def _identity(self, found: Transactions) -> str | None:

@@ -8,14 +8,14 @@ from typing import Any
 from attrs import asdict, evolve
 
 from sqlminer.engines import connect, driver_for, is_address
-from sqlminer.inputs import is_stream
-from sqlminer.inputs.origin import Origin
+from sqlminer.inputs.files import is_stream
 from sqlminer.model.errors import SqlminerError
 from sqlminer.model.reading import ReadingOptions
 from sqlminer.model.record import Recipe, Record
 from sqlminer.model.requests import MineRequest
 from sqlminer.model.secrets import redacted
 from sqlminer.model.settings import InMemory
+from sqlminer.sources.origin import Origin
 
 
 def of_request(request: MineRequest, origin: Origin, table: str | None) -> Recipe:

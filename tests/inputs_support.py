@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from sqlminer.engines.base import Engine
 from sqlminer.engines.duckdb import MemoryEngine
 from sqlminer.engines.workspace import workspace
-from sqlminer.inputs import load
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.reading import Reading
+from sqlminer.sources.data import load
 
 BASKETS = [{"milk", "bread", "jam"}, {"tea"}, {"bread", "milk"}, {"jam", "tea"}]
 

@@ -6,9 +6,10 @@ from inputs_support import fetch
 
 from sqlminer.engines.dialects import SPARK
 from sqlminer.engines.duckdb import DuckDBEngine
-from sqlminer.inputs import case_note, find_table, from_database, long_query
+from sqlminer.items.notes import case_note
 from sqlminer.model.errors import SqlminerError
 from sqlminer.model.reading import Reading
+from sqlminer.sources.database import find_table, from_database, long_query
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from inputs_support import BASKETS, read, save
 
 from sqlminer.engines.duckdb import MemoryEngine
 from sqlminer.engines.workspace import workspace
-from sqlminer.inputs import load_lookup
 from sqlminer.model.errors import SqlminerError
+from sqlminer.sources.data import load_lookup
 
 LISTS = [["milk", "bread", "jam"], ["tea"], ["bread", "milk"], ["jam", "tea"]]
 PAIRS = [[tid, item] for tid, basket in enumerate(LISTS) for item in basket]

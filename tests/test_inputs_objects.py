@@ -81,5 +81,5 @@ def test_things_that_are_not_baskets(source):
 
 
 def test_optional_libraries_are_not_imported():
-    code = "import sys, sqlminer.inputs; print({'pandas', 'polars', 'pyarrow', 'arff'} & set(sys.modules))"
+    code = "import sys, sqlminer.sources.data; print({'pandas', 'polars', 'pyarrow', 'arff'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

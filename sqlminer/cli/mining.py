@@ -53,8 +53,8 @@ def mine(
 
     With no --min-support, --min-count or --top-k, it chooses a threshold and says which.
     """
-    from sqlminer.inputs import files_of
     from sqlminer.output.overwriting import check_target
+    from sqlminer.sources.data import files_of
 
     limit, rules = options.pop("limit", None), options.get("rules", True)
     format = check_destination(format, output)

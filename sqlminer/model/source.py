@@ -15,7 +15,7 @@ class Source:
     """The tid columns in which a blank, like a NULL, means no tid."""
     roll_up: str | None = None
     ignores: Sequence[str] | None = None
-    """As in inputs.identity.Equality, for the item. A script cannot know it."""
+    """As in engines.equality.Equality, for the item. A script cannot know it."""
     checksums_as_printed: bool = False
     """Format 1 took its checksums from each tid's text, as the mining session printed it."""
     skip_rows_without_tid: bool = False

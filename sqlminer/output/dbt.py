@@ -7,7 +7,6 @@ from pathlib import Path
 
 import jinja2
 
-from sqlminer import inputs
 from sqlminer.engines.base import Engine
 from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.transactions import narrowed
@@ -21,6 +20,7 @@ from sqlminer.model.requests import DbtRequest
 from sqlminer.model.settings import Settings
 from sqlminer.output.export import replacing
 from sqlminer.output.unseen import READ_ONCE, Unseen, recorder_for, task_of
+from sqlminer.sources.database import long_rows
 from sqlminer.store.views import view_queries
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
@@ -147,7 +147,7 @@ def dbt(request: DbtRequest) -> list[Path]:
 
     work = _Models(engine, run)
     relation = work.called("source" if source[1:] else "ref", *source)
-    found = inputs.long_rows(engine.dialect, relation, request.only(Reading))
+    found = long_rows(engine.dialect, relation, request.only(Reading))
     work.explain(READ_ONCE + " If it has a quantity column, leave out the returns." * (not settings.keep_returns))
     work.create("transactions", narrowed(engine, found))
     task = task_of(work, found, settings)

@@ -4,10 +4,8 @@ import hashlib
 
 from attrs import evolve
 
-from sqlminer import inputs
 from sqlminer.engines.recorder import Recorder
 from sqlminer.engines.workspace import Workspace
-from sqlminer.inputs.origin import UNNAMED
 from sqlminer.inputs.transactions import narrowed
 from sqlminer.model.options import function_of
 from sqlminer.model.reading import Reading
@@ -17,6 +15,8 @@ from sqlminer.model.secrets import redacted
 from sqlminer.model.settings import DEFAULT_MAX_ROWS, Settings
 from sqlminer.model.version import __version__
 from sqlminer.output.unseen import READ_ONCE, Unseen, recorder_for, task_of
+from sqlminer.sources.database import long_query
+from sqlminer.sources.origin import UNNAMED
 from sqlminer.store.catalogue import Catalogue
 from sqlminer.store.publishing import LEAST_PATIENCE_SECONDS, Publisher, publisher
 from sqlminer.store.views import view_names
@@ -29,7 +29,7 @@ def script(request: ScriptRequest) -> str:
     """A script that mines and stores a run when the engine's own client runs it."""
     recorder, settings, schema = recorder_for(request.engine), request.only(Settings), request.schema
     macros = recorder.dialect.macros
-    found = inputs.long_query(recorder.dialect, request.only(Reading))
+    found = long_query(recorder.dialect, request.only(Reading))
     name = request.run if request.run is not None else (request.table or UNNAMED).rpartition(".")[2].strip('"`').lower()
     publishing = publisher(Catalogue(recorder, schema))
     publishing.catalogue.check_name(name)

@@ -8,7 +8,7 @@ from attrs import evolve
 from sqlminer.engines.dialects import DIALECTS
 from sqlminer.engines.recorder import Recorder
 from sqlminer.engines.workspace import Workspace
-from sqlminer.inputs import Transactions
+from sqlminer.inputs.transactions import Transactions
 from sqlminer.mining.steps import all_steps, tables_to_store
 from sqlminer.mining.task import Blind, LevelGuide, Step, Task, take
 from sqlminer.model.arguments import one_of

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlminer.engines.base import Column
 from sqlminer.engines.duckdb import MemoryEngine
 from sqlminer.engines.spool import Spool
-from sqlminer.inputs.identity import Items
+from sqlminer.items.identity import Items
 from sqlminer.model.errors import SqlminerError
 from sqlminer.model.questions import RuleQuestion, RuleSelection
 from sqlminer.model.recounts import Comparison

@@ -7,7 +7,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from sqlminer.engines.comparisons import WholeMatch, comparisons
-from sqlminer.inputs import find_column
+from sqlminer.inputs.names import find_column
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
 from sqlminer.model.questions import Question
 from sqlminer.model.source import Source

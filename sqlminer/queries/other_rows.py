@@ -8,16 +8,17 @@ from os import PathLike
 
 from attrs import asdict, evolve
 
-from sqlminer import inputs
 from sqlminer.engines import connect, driver_for, is_address
 from sqlminer.engines.base import Column, Engine
 from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
+from sqlminer.engines.equality import equality_of
 from sqlminer.engines.spool import Spool
 from sqlminer.engines.workspace import OneQuery, Workspace
-from sqlminer.inputs.identity import equality_of
+from sqlminer.inputs.files import is_stream, matching_files
 from sqlminer.inputs.names import listed
-from sqlminer.inputs.origin import Origin
+from sqlminer.inputs.returns import returns_sql
 from sqlminer.inputs.transactions import Transactions, narrowed
+from sqlminer.items.identity import Items
 from sqlminer.model.arguments import expanded
 from sqlminer.model.errors import SqlminerError, UsageError
 from sqlminer.model.reading import Reading
@@ -27,6 +28,9 @@ from sqlminer.model.source_files import SourceFiles
 from sqlminer.model.text import counted
 from sqlminer.queries.ranges import cells_of, ranges_of
 from sqlminer.queries.stored import StoredRun
+from sqlminer.sources.data import load
+from sqlminer.sources.database import find_table, from_database
+from sqlminer.sources.origin import Origin
 
 
 @dataclass
@@ -62,7 +66,7 @@ class OtherRows:
         )
 
     @property
-    def _items(self) -> inputs.Items:
+    def _items(self) -> Items:
         items = self.run.items
         return items._replace(ignores={*items.ignores, "case"}) if self.ignore_case else items
 
@@ -109,7 +113,7 @@ def read(run: StoredRun, data: object, reading: Reading) -> OtherRows:
     data, ignore_case, spool = expanded(data), reading.ignore_case, Spool()
     if data is None and reading.table is None and reading.query is None:
         data, reading = _own_source(run, reading)
-    elif isinstance(data, str | PathLike) and not (is_address(data) or inputs.is_stream(data) or _are_files(data)):
+    elif isinstance(data, str | PathLike) and not (is_address(data) or is_stream(data) or _are_files(data)):
         reading.refuse("a SOURCE that is a table", "table", "query")
         data, reading = None, evolve(reading, table=_table(run.engine, str(data)))
     data = driver_for(data) or data
@@ -118,7 +122,7 @@ def read(run: StoredRun, data: object, reading: Reading) -> OtherRows:
         if data is None or (database and database.is_at(run.engine)):
             if reading.table is None and reading.query is None:
                 reading = evolve(reading, table=run.own_table)
-            found, files = inputs.from_database(run.engine, reading), SourceFiles()
+            found, files = from_database(run.engine, reading), SourceFiles()
         else:
             found, files = _fetched(data, database, reading, spool)
             if not isinstance(run.engine, DuckDBEngine):
@@ -127,7 +131,7 @@ def read(run: StoredRun, data: object, reading: Reading) -> OtherRows:
         if database:
             database.close()
     engine = run.engine
-    sql = inputs.returns_sql(engine, found.sql, found.quantity, returns=False) if found.quantity else found.sql
+    sql = returns_sql(engine, found.sql, found.quantity, returns=False) if found.quantity else found.sql
     columns = {column.name: column for column in engine.columns(sql)}
     text_tid = [name for name in found.tid if columns[name].kind == "text"]
     source = Source(sql, found.tid, found.item, found.by, text_tid, skip_rows_without_tid=True)
@@ -157,12 +161,12 @@ def one_basket(run: StoredRun, names: Sequence[str]) -> OtherRows:
 
 
 def _are_files(name: str | PathLike[str]) -> bool:
-    return bool(inputs.matching_files(name))
+    return bool(matching_files(name))
 
 
 def _table(engine: Engine, name: str) -> str:
     try:
-        inputs.find_table(engine, name)
+        find_table(engine, name)
     except SqlminerError as error:
         raise SqlminerError(f"There is no file {name}. {error}") from error
     return name
@@ -196,10 +200,7 @@ def _as_mined(run: StoredRun, reading: Reading) -> Reading:
 def _fetched(data: object, database: Engine | None, reading: Reading, spool: Spool) -> tuple[Transactions, SourceFiles]:
     """The rows go to a file of their own, since the run's database may be read-only."""
     with closing(MemoryEngine()) as local, (engine := database or local).session():
-        if database:
-            found = inputs.from_database(database, reading)
-        else:
-            found = inputs.load(Workspace(local, "main"), data, reading)
+        found = from_database(database, reading) if database else load(Workspace(local, "main"), data, reading)
         typed = found.sql if database else f"{reading.expressions}\n{reading.query or ''}"
         files = Origin(data, database, local).files | SourceFiles.of(*engine.files_read_by(typed))
         return replace(found, sql=engine.export(narrowed(engine, found), spool.folder()), stable=True), files

@@ -5,7 +5,7 @@ from dataclasses import replace
 from attrs import evolve
 
 from sqlminer.engines.base import Column
-from sqlminer.inputs import find_column
+from sqlminer.inputs.names import find_column
 from sqlminer.model.arguments import texts
 from sqlminer.model.errors import EngineError, SqlminerError
 from sqlminer.model.questions import (

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from sqlminer.engines.base import Column, Engine
+from sqlminer.engines.equality import equality_of
 from sqlminer.engines.spool import Spool
-from sqlminer.inputs.identity import Items, equality_of
+from sqlminer.items.identity import Items
 from sqlminer.mining.steps import count_items, count_transactions
 from sqlminer.model.arguments import decimal_text, item_names, texts
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError, did_you_mean

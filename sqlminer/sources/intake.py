@@ -5,11 +5,8 @@ from dataclasses import dataclass, field
 from attrs import evolve
 
 from sqlminer.engines.base import Column, Engine
+from sqlminer.engines.equality import Equality, equality_of
 from sqlminer.engines.workspace import Workspace
-from sqlminer.inputs.data import load
-from sqlminer.inputs.database import from_database
-from sqlminer.inputs.identity import Equality, equality_of
-from sqlminer.inputs.origin import Origin
 from sqlminer.inputs.returns import returns_sql
 from sqlminer.inputs.transactions import Transactions, narrowed
 from sqlminer.model.errors import SqlminerError
@@ -17,6 +14,9 @@ from sqlminer.model.reading import Reading
 from sqlminer.model.secrets import redacted
 from sqlminer.model.source import Source
 from sqlminer.model.source_files import SourceFiles
+from sqlminer.sources.data import load
+from sqlminer.sources.database import from_database
+from sqlminer.sources.origin import Origin
 
 
 @dataclass

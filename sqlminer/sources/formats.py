@@ -8,12 +8,12 @@ from pathlib import Path
 
 from sqlminer.engines.base import Engine, Relation
 from sqlminer.engines.duckdb import MemoryEngine
-from sqlminer.inputs.database import choose_table, no_such_table, unterminated
 from sqlminer.inputs.files import File
 from sqlminer.inputs.layouts import rows_of
 from sqlminer.inputs.spool import in_batches, spool_table
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError
 from sqlminer.model.reading import Reading
+from sqlminer.sources.database import choose_table, no_such_table, unterminated
 
 # Weka allows a comment at the end of any line; the library does not.
 _ARFF_COMMENT = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|\s%.*""")

@@ -11,16 +11,16 @@ from sqlminer.engines.base import TWINS
 from sqlminer.engines.driver import Driver
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.workspace import Workspace
-from sqlminer.inputs.database import from_relation, name_parts, unterminated
-from sqlminer.inputs.frames import registered
 from sqlminer.inputs.layouts import rows_of
 from sqlminer.inputs.names import unique_names
 from sqlminer.inputs.sample import SAMPLE_ROWS
 from sqlminer.inputs.spool import spool_table
-from sqlminer.inputs.streams import arrow_batches, from_stream, gives_arrow, whole_or_error, with_numbers
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, UsageError
 from sqlminer.model.reading import SEGMENT_COLUMN, Reading
+from sqlminer.sources.database import from_relation, name_parts, unterminated
+from sqlminer.sources.frames import registered
+from sqlminer.sources.streams import arrow_batches, from_stream, gives_arrow, whole_or_error, with_numbers
 
 
 class DriverTable(NamedTuple):

@@ -9,13 +9,9 @@ from sqlminer.engines.base import Column
 from sqlminer.engines.driver import Driver
 from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
 from sqlminer.engines.workspace import Workspace
-from sqlminer.inputs.data import files_of, load_lookup
-from sqlminer.inputs.database import find_table
-from sqlminer.inputs.fetching import DriverTable, header_of, relation_of
-from sqlminer.inputs.hierarchy import Hierarchy
-from sqlminer.inputs.identity import Items
 from sqlminer.inputs.names import LABEL, called, find_column, listed, plain
-from sqlminer.inputs.origin import Origin
+from sqlminer.items.hierarchy import Hierarchy
+from sqlminer.items.identity import Items
 from sqlminer.model.arguments import texts
 from sqlminer.model.errors import SqlminerError, UsageError
 from sqlminer.model.reading import Reading
@@ -23,6 +19,10 @@ from sqlminer.model.settings import InMemory, Settings
 from sqlminer.model.sides import Names, Sides
 from sqlminer.model.source import Source
 from sqlminer.model.source_files import SourceFiles
+from sqlminer.sources.data import files_of, load_lookup
+from sqlminer.sources.database import find_table
+from sqlminer.sources.fetching import DriverTable, header_of, relation_of
+from sqlminer.sources.origin import Origin
 
 
 class SideTables:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sqlminer.engines.base import Column
 from sqlminer.engines.workspace import Workspace
-from sqlminer.inputs.identity import Items
 from sqlminer.inputs.names import find_column, listed, plain
+from sqlminer.items.identity import Items
 from sqlminer.model.errors import SqlminerError, UsageError
 from sqlminer.model.settings import Settings
 from sqlminer.model.text import counted

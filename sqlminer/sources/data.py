@@ -13,11 +13,8 @@ from sqlminer.engines.base import Engine
 from sqlminer.engines.driver import Driver
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.workspace import Workspace
-from sqlminer.inputs import fetching, formats, frames, objects, streams
-from sqlminer.inputs.database import checked_subquery, from_relation, unterminated
 from sqlminer.inputs.files import File, Format, find_files, is_stream, matching_files
 from sqlminer.inputs.inference import infer
-from sqlminer.inputs.json_files import json_relation
 from sqlminer.inputs.layouts import lay_out, rows_of, sample_of
 from sqlminer.inputs.names import listed
 from sqlminer.inputs.spellings import all_typed, tidy
@@ -26,6 +23,9 @@ from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, SqlminerError
 from sqlminer.model.reading import FileFormat, Reading
 from sqlminer.model.source_files import SourceFiles
+from sqlminer.sources import fetching, formats, frames, objects, streams
+from sqlminer.sources.database import checked_subquery, from_relation, unterminated
+from sqlminer.sources.json_files import json_relation
 
 _Read = TypeVar("_Read")
 

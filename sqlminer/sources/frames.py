@@ -11,11 +11,11 @@ from attrs import evolve
 from sqlminer.engines.base import Column
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.inputs import names
-from sqlminer.inputs.database import from_relation
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, UsageError
 from sqlminer.model.libraries import is_a
 from sqlminer.model.reading import Reading
+from sqlminer.sources.database import from_relation
 
 
 def is_lazy(source: object) -> bool:

@@ -11,8 +11,6 @@ from attrs import evolve
 
 from sqlminer.engines.base import Column
 from sqlminer.engines.duckdb import DuckDBEngine
-from sqlminer.inputs import frames, rows, streams
-from sqlminer.inputs.database import from_relation
 from sqlminer.inputs.inference import Plan
 from sqlminer.inputs.layouts import lay_out
 from sqlminer.inputs.spool import Types, in_batches, is_missing, spool_table, write_arrays
@@ -20,6 +18,8 @@ from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import SqlminerError, UsageError
 from sqlminer.model.libraries import is_a
 from sqlminer.model.reading import Reading
+from sqlminer.sources import frames, rows, streams
+from sqlminer.sources.database import from_relation
 
 _ROWS_LOOKED_AT = 10_000
 
