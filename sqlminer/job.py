@@ -10,7 +10,7 @@ from sqlminer import recipes
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.workspace import Workspace, workspace
 from sqlminer.inputs.transactions import Transactions
-from sqlminer.items.notes import case_note
+from sqlminer.items.notes import item_notes
 from sqlminer.items.side_tables import SideTables
 from sqlminer.mining.miner import Miner
 from sqlminer.mining.steps import stored_depth, tables_to_store
@@ -86,8 +86,8 @@ class Job:
         )
         miner.mine(snapshot=nullcontext() if intake.is_copied else work.engine.transaction())
         miner.notes[:0] = sides.notes
-        if "case" not in (source.ignores or ()):
-            miner.notes += case_note(work.engine, work.render("query/all", table=work.tables["items"]), "source_item")
+        items = work.render("query/all", table=work.tables["items"])
+        miner.notes += item_notes(work.engine, items, "source_item", source.ignores or (), self.settings.exclude)
         return miner
 
     def _identity(self, found: Transactions) -> str | None:

@@ -6,7 +6,7 @@ from inputs_support import fetch
 
 from sqlminer.engines.dialects import SPARK
 from sqlminer.engines.duckdb import DuckDBEngine
-from sqlminer.items.notes import case_note
+from sqlminer.items.notes import item_notes
 from sqlminer.model.errors import SqlminerError
 from sqlminer.model.reading import Reading
 from sqlminer.sources.database import find_table, from_database, long_query
@@ -109,8 +109,8 @@ def test_ranges_hold_equal_shares_and_keep_ties_together(shop):
 
 
 def test_case_note_names_an_example(shop):
-    assert case_note(shop, "FROM orders", "Item") == ()
-    (note,) = case_note(shop, "FROM (VALUES ('Tea'), ('jam'), ('tea')) t(item)", "item")
+    assert item_notes(shop, "FROM orders", "Item", (), ()) == []
+    (note,) = item_notes(shop, "FROM (VALUES ('Tea'), ('jam'), ('tea')) t(item)", "item", (), ())
     assert "'Tea' and 'tea'" in note
     assert "--ignore-case" in note
 

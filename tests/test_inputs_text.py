@@ -149,8 +149,8 @@ def test_commas_in_names_do_not_make_a_list(tmp_path):
 
 
 def test_blanks(tmp_path):
-    found = read(save(tmp_path, "tid,item\n1,a\n2,\n,\n,b\n3, \n"))
-    assert found.by_key == {"1": {"a"}, "2": set(), "3": set(), None: {"b"}}
+    found = read(save(tmp_path, "tid,item\n1,a\n1,c\n2,\n,\n,b\n3, \n"))
+    assert found.by_key == {"1": {"a", "c"}, "2": set(), "3": set(), None: {"b"}}
 
 
 def test_empty_onehot_rows_are_transactions(tmp_path):

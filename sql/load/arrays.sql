@@ -1,5 +1,5 @@
-{# A JSON array on each line of `path`, as one column `cells` of text. #}
+{# A JSON array on each line of the `paths`, as one column `cells` of text. #}
 read_json(
-    {{ path | literal }}, format = 'newline_delimited', records = false, hive_partitioning = false,
-    columns = {'cells': 'VARCHAR[]'}
+    [{{ paths | map('literal') | join(', ') }}], format = 'newline_delimited', records = false, hive_partitioning = false,
+    columns = {'cells': 'VARCHAR[]'}{{ ", filename = 'sqlminer_path'" if paths | length > 1 }}
 )

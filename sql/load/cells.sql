@@ -1,12 +1,14 @@
 {# Names the cells of `relation`, which has an array `cells` a row. With `basket`, that column holds the
-   cells that are items: all but those at the positions `others`. #}
+   cells that are items: all but those at the positions `others`. The columns that are `carried` stay. #}
 (
 SELECT
 {% for name in names %}
-    cells[{{ loop.index }}] AS {{ name | name }}{{ ',' if basket or not loop.last }}
+    cells[{{ loop.index }}] AS {{ name | name }},
+{% endfor %}
+{% for name in carried %}
+    {{ name }},
 {% endfor %}
 {% if basket %}
-    {{ 'sqlminer_row,' if numbered }}
 {% if not others %}
     cells
 {%- elif others[-1] == others | length %}

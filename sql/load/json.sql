@@ -2,7 +2,7 @@
    mixed type become text, and a `wrapper` such as {"orders": [...]} is opened. #}
 (
 {% if wrapper %}
-SELECT unnest({{ wrapper | name }}, max_depth := {{ depth }}){{ ' AS items' if depth == 1 }}
+SELECT unnest({{ wrapper | name }}, max_depth := {{ depth }}){{ ' AS items' if depth == 1 }}{{ ', sqlminer_path' if has_path }}
 {% else %}
 SELECT
 {% for column in columns %}
@@ -30,7 +30,7 @@ FROM read_json(
 {% else %}
     sample_size = -1, union_by_name = true, map_inference_threshold = -1, field_appearance_threshold = 0,
 {% endif %}
-    hive_partitioning = false
+    hive_partitioning = false{{ ", filename = 'sqlminer_path'" if paths | length > 1 }}
 )
 {% endif %}
 ) AS source

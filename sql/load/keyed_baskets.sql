@@ -1,4 +1,4 @@
-{# Baskets that Python wrote to `path`, each a JSON array of a key and its items. `columns` has their types. #}
+{# Baskets that Python wrote to the one of `paths`, each a JSON array of a key and its items. `columns` has their types. #}
 (
 SELECT
     CAST(cells[1] AS {{ columns[0].duckdb_type }}) AS tid,

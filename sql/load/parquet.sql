@@ -3,14 +3,14 @@
 {% macro read(by_folder) -%}
 read_parquet(
     [{{ paths | map('literal') | join(', ') }}],
-    union_by_name = true{{ ', hive_partitioning = false' if not by_folder }}{{ ", filename = 'sqlminer_file'" if added }}
+    union_by_name = true{{ ', hive_partitioning = false' if not by_folder }}{{ ", filename = 'sqlminer_path'" if added or paths | length > 1 }}
 )
 {%- endmacro %}
 {% if added %}
 (
-SELECT * EXCLUDE (sqlminer_file)
+SELECT *{{ ' EXCLUDE (sqlminer_path)' if paths | length == 1 }}
 FROM {{ read(false) }}
-JOIN (SELECT DISTINCT sqlminer_file, {{ added | map('name') | join(', ') }} FROM {{ read(true) }}) USING (sqlminer_file)
+JOIN (SELECT DISTINCT sqlminer_path, {{ added | map('name') | join(', ') }} FROM {{ read(true) }}) USING (sqlminer_path)
 ) AS source
 {% else %}
 {{ read(by_folder) }}

@@ -2,7 +2,8 @@
 (
 SELECT
 {% for name in names %}
-    {{ column | name }}[{{ loop.index }}] AS {{ name | name }}{{ ',' if not loop.last }}
+    {{ column | name }}[{{ loop.index }}] AS {{ name | name }},
 {% endfor %}
+    {{ 'sqlminer_path' if has_path }}
 FROM {{ relation }}
 ) AS source

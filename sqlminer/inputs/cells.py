@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+Rows = Sequence[Sequence[str]]
+MISSING = ("na", "n/a", "n.a.", "nan", "null", "(null)", "none", "nil", "<na>", "\\n", "(blank)", "undefined")
+"""What programs write for a missing value, in lower case."""
 YES = ("1", "1.0", "true", "t", "yes", "y", "x")
 NO = ("", "0", "0.0", "false", "f", "no", "n", "?", "-", "na", "n/a", "nan", "null", "none")
 NUMBER = r"^[-+]?([0-9]+[.,]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$"
@@ -11,11 +14,17 @@ _FLAGS = frozenset(YES + NO)
 
 
 def is_flag(cell: str) -> bool:
-    return cell.lower() in _FLAGS
+    return cell.lower() in _FLAGS or (is_number(cell) and amount(cell) in (0, 1))
 
 
 def is_number(cell: str) -> bool:
     return re.match(NUMBER, cell) is not None
+
+
+def amount(cell: str) -> float:
+    """What a cell adds to a sum, as in load/untidy/sums.sql. A mark counts as 1."""
+    number = re.sub(r"[$¢-¥₠-⃀\s]", "", cell)
+    return float(number.replace(",", ".")) if is_number(number) else float(cell.lower() not in NO)
 
 
 def has_digit(cell: str) -> bool:
@@ -27,10 +36,10 @@ def shape(cell: str) -> str:
     return re.sub(r"\d+", "9", cell)
 
 
-def divides_better(one: Sequence[Sequence[str]], other: Sequence[Sequence[str]]) -> bool:
+def divides_better(one: Rows, other: Rows) -> bool:
     """Whether `one` has a clearly smaller vocabulary. A wrong separator joins parts of names in ever new ways."""
 
-    def letters(rows: Sequence[Sequence[str]]) -> int:
+    def letters(rows: Rows) -> int:
         return sum(map(str.isalnum, "".join({cell for row in rows for cell in row})))
 
     return 5 * letters(one) < 4 * letters(other)

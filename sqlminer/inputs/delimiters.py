@@ -4,12 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 
-from sqlminer.inputs.cells import divides_better, has_digit
+from sqlminer.inputs.cells import Rows, divides_better, has_digit
 from sqlminer.inputs.files import File
 from sqlminer.model.errors import SqlminerError
 
-Rows = Sequence[Sequence[str]]
 _DELIMITERS = "\t;|,"  # The least likely to be part of a name comes first.
 _COLON = re.compile(r"\s*:(?!\d\d\b)\s*")
 _SPACE = re.compile(r"\s+(?:[-=]\s+)?")
@@ -32,9 +32,24 @@ def find_delimiter(lines: Sequence[str], file: File) -> str:
     return _unless_in_names(best, rows, file) if divided else ","
 
 
-def _split(lines: Sequence[str], delimiter: str) -> Rows:
+def has_single_quotes(lines: Sequence[str], delimiter: str) -> bool:
+    """Whether they enclose every cell of the first row or of a column, as double quotes do in other files."""
+    lines = [line.strip() for line in lines if line.strip()]
+    if any('"' in line for line in lines) or not any("'" in line for line in lines):
+        return False
+    gap = re.escape(delimiter)
+    rows = [re.findall(rf"(?:^|{gap}) *('(?:[^']|'')*'(?= *(?:{gap}|$))|[^{gap}]*)", line) for line in lines]
+    # An apostrophe or a space that the reader would stumble over leaves the quotes to be taken off the items.
+    return bool(_split(lines, delimiter, "'", strict=True)) and any(
+        len(cells := set(part) - {""}) > 1 and all(cell.startswith("'") for cell in cells)
+        for part in (rows[0], *zip_longest(*rows[1:], fillvalue=""))
+    )
+
+
+def _split(lines: Sequence[str], delimiter: str, quote: str = '"', strict: bool = False) -> Rows:
     try:
-        return [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
+        rows = csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=strict)
+        return [[cell.strip() for cell in row] for row in rows]
     except csv.Error:
         return []
 

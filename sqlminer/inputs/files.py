@@ -17,6 +17,8 @@ from typing import Literal, TextIO
 from sqlminer.engines.open_files import first_bytes, is_duckdb
 from sqlminer.model.errors import SqlminerError, did_you_mean
 
+PATH = "sqlminer_path"
+"""The column in which a relation over several files has each row's file."""
 Format = Literal["text", "parquet", "json", "workbook", "sqlite", "arff"]
 _SIGNATURES: dict[bytes, Format] = {
     b"PAR1": "parquet",

@@ -6,10 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 from sqlminer.inputs import lists, names
 from sqlminer.inputs.cells import has_digit
-from sqlminer.inputs.delimiters import find_delimiter
+from sqlminer.inputs.delimiters import find_delimiter, has_single_quotes
 from sqlminer.inputs.files import File
 from sqlminer.inputs.sample import SAMPLE_CELLS, SAMPLE_ROWS
 from sqlminer.model.errors import SqlminerError, did_you_mean
@@ -17,10 +18,13 @@ from sqlminer.model.errors import SqlminerError, did_you_mean
 Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
 _HEAD_CHARACTERS = 1 << 20
+_TAIL_BYTES = 1 << 16
+_LONGEST_CELL = 2_000_000
 
 
 class Grid(ABC):
     delimiter: str | None = None
+    quote = '"'
 
     def __init__(self, file: File) -> None:
         self.file = file
@@ -28,6 +32,10 @@ class Grid(ABC):
     @abstractmethod
     def rows(self) -> Iterator[Row]:
         """Every row, empty ones too, with its cells trimmed."""
+
+    def last(self) -> list[str]:
+        """The last row that is not empty, in a format that may end with totals."""
+        return []
 
     @cached_property
     def head(self) -> list[Row]:
@@ -43,13 +51,26 @@ class Grid(ABC):
 class Delimited(Grid):
     delimiter: str
 
-    def __init__(self, file: File, delimiter: str | None) -> None:
+    def __init__(self, file: File, delimiter: str | None, may_have_single_quotes: bool) -> None:
         super().__init__(file)
+        csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
         with file.open() as text:
             self.lines = text.readlines(_HEAD_CHARACTERS)
         if any("\0" in line for line in self.lines):
             raise file.unreadable()
         self.delimiter = delimiter or find_delimiter(self.lines[:SAMPLE_ROWS], file)
+        if may_have_single_quotes and has_single_quotes(self.lines[:SAMPLE_ROWS], self.delimiter):
+            self.quote = "'"
+
+    def last(self) -> list[str]:
+        with self.file.path.open("rb") as file:
+            file.seek(max(0, self.file.path.stat().st_size - _TAIL_BYTES))
+            tail = file.read().decode(errors="replace").rstrip(f'\r\n\t "{self.delimiter}')
+            line = re.split("[\r\n]", tail)[-1]
+        return [cell.strip() for cell in next(self._reader([line], strict=False), [])]
+
+    def _reader(self, lines: Iterable[str], strict: bool) -> Any:
+        return csv.reader(lines, delimiter=self.delimiter, quotechar=self.quote, skipinitialspace=True, strict=strict)
 
     def rows(self) -> Iterator[Row]:
         with self.file.open() as text:
@@ -66,15 +87,16 @@ class Delimited(Grid):
                 else:  # A strict reader would refuse spaces after a closing quote.
                     yield _unpad(line, padding, starts_in_a_cell=number > start) if '" ' in line else line
 
-        reader = csv.reader(tidied(), delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        reader = self._reader(tidied(), strict=True)
         try:
             for row in reader:
                 yield start, [cell.strip() for cell in row]
                 start = reader.line_num + 1
         except csv.Error as error:
+            fault = "a cell of over 2 MB, or " * ("limit" in str(error))
             raise SqlminerError(
-                f"Line {start:,} of {self.file.name} has a quote that is not closed where its cell ends. "
-                'Correct it: a quote inside a quoted cell is written "".'
+                f"Line {start:,} of {self.file.name} has {fault}a quote that is not closed where its cell ends. "
+                f"Correct it: a quote inside a quoted cell is written {2 * self.quote}."
             ) from error
 
 
@@ -106,6 +128,29 @@ class Keyed(Grid):
             if any(cells) and line > self.start and not self._has_id(cells):
                 raise SqlminerError(f"Line {line:,} of {self.file.name} has no id, as the others have. Correct it.")
             yield line, cells and self._split(cells)
+
+
+class Orange(Grid):
+    """A .tab file of Orange, whose second and third lines give each column's type and role."""
+
+    _TYPE = re.compile(r"[dcst]?|discrete|continuous|string|text|time|basket|\S+( \S+)+")
+    _ROLE = re.compile(r"([cmiw]|class|meta|ignore|weight|\S+=\S*| )*")
+
+    def __init__(self, grid: Delimited) -> None:
+        super().__init__(grid.file)
+        self._grid, self.delimiter = grid, grid.delimiter
+        names, _, roles = (cells for _, cells in islice(grid.rows(), 3))
+        self.skipped = tuple(name for name, role in zip(names, roles, strict=False) if role.startswith(("m", "i", "w")))
+
+    @classmethod
+    def recognises(cls, grid: Delimited) -> bool:
+        if grid.file.ending != ".tab" or len(rows := [cells for _, cells in islice(grid.rows(), 3)]) < 3:
+            return False
+        is_typed = any(cell.isalpha() for cell in rows[1]) and all(map(cls._TYPE.fullmatch, rows[1]))
+        return is_typed and all(map(cls._ROLE.fullmatch, rows[2]))
+
+    def rows(self) -> Iterator[Row]:
+        return (row for row in self._grid.rows() if row[0] not in (2, 3))
 
 
 class Printed(Grid):
@@ -162,14 +207,15 @@ class Spmf(Grid):
 
 class Sheet(Grid):
     def __init__(self, file: File, sheet: str | None) -> None:
-        from python_calamine import CalamineError, CalamineWorkbook
+        from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
         super().__init__(file)
         try:
             with file.path.open("rb") as stream:
                 book = CalamineWorkbook.from_filelike(stream)
             known = book.sheet_names
-            wanted = [name for name in known if sheet is None or name.casefold() == sheet.casefold()]
+            visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+            wanted = [name for name in known if name.casefold() == sheet.casefold()] if sheet else visible or known
             merges = file.ending != ".ods"
             sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in wanted]
         except CalamineError as error:
@@ -195,6 +241,10 @@ class Sheet(Grid):
     def rows(self) -> Iterator[Row]:
         for number, row in enumerate(self._cells, 1):
             yield number, list(map(_as_shown, row[self._left :]))
+
+    def last(self) -> list[str]:
+        rows = (list(map(_as_shown, row[self._left :])) for row in reversed(self._cells))
+        return next(filter(any, rows), [])
 
 
 def _as_shown(value: object) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from sqlminer.inputs import names
-from sqlminer.inputs.cells import has_digit, is_flag, is_number, shape, unpadded
+from sqlminer.inputs.cells import NO, Rows, has_digit, is_flag, is_number, shape, unpadded
+from sqlminer.inputs.onehot import beside_own_names
 from sqlminer.model.errors import SqlminerError
 from sqlminer.model.reading import Reading
 
-Rows = Sequence[Sequence[str]]
 _MOST_TITLE_ROWS = 12
 _USUAL_NAMES = ("|".join(names.TID + names.ROW_KEY + names.ITEM + names.ITEMS + names.QUANTITY),)
 
@@ -25,7 +25,7 @@ def find_header(rows: Rows, reading: Reading, *, unusual: bool = False) -> int |
     filled = [sum(map(bool, row)) for row in rows]
     usual = Counter(reversed(filled)).most_common(1)[0][0]
     first: int | None = None
-    doubtful = False
+    doubtful = not reading.layout and _is_aligned(rows[0], rows[1:])
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         below = rows[index + 1 :]
         data = _recurs(row, below)
@@ -100,11 +100,15 @@ def _is_header(row: Sequence[str], below: Rows, reading: Reading, *, data: bool,
     cells = [cell for cell in row if cell]
     others = [other for other in below if other != row]
     usual = names.called(cells, _USUAL_NAMES)
-    if _heads_flags(row, others) or (len(set(usual)) > 1 and names.called(usual, names.TID) and usual == cells):
+    if (
+        _heads_flags(row, others)
+        or _heads_own_names(row, below)
+        or (len(set(usual)) > 1 and names.called(usual, names.TID) and usual == cells)
+    ):
         return True
     if not row[0] and cells == list(map(str, range(len(cells)))):  # As pandas saves unnamed columns.
         return len(cells) > 1
-    if data:
+    if data or not (below or _is_named(row, reading)):
         return False
     values = {cell for other in others for cell in other}
     new = [cell for cell in cells if cell not in values]
@@ -131,21 +135,34 @@ def _spans(row: Sequence[str], below: Rows) -> bool:
 
 def _all_have_digits(rows: Rows, place: int) -> bool:
     column = [row[place] for row in rows if place < len(row) and row[place] not in ("", "NA", "?")]
-    return len(column) > max(1, len(rows) // 2) and all(map(has_digit, column))
+    # The last row may hold totals.
+    return len(column) > max(1, len(rows) // 2) and all(map(has_digit, column[: -1 if len(column) > 4 else None]))
 
 
 def _heads_flags(row: Sequence[str], below: Rows) -> bool:
     """Whether names stand over one-hot cells. The first column may be an id."""
     start = int(len(row) > 2)
-    flags = {cell for other in below for cell in other[start:]}
+    # The last row may hold totals.
+    flags = {cell.lower() for other in below[: -1 if len(below) > 4 else None] for cell in other[start:]}
+    in_words = len(flags.difference(NO)) <= 2 < min(len(row), len(below)) and not any(map(is_number, row))
     return (
         len(row) > 1
         and any(flags)
-        and all(map(is_flag, flags))
+        and (all(map(is_flag, flags)) or (in_words and flags.isdisjoint(map(str.lower, filter(None, row)))))
         and all(unpadded(row)[start:])
         and not all(map(is_flag, row[start:]))
         and 2 * sum(len(other) == len(row) for other in below) > len(below)
     )
+
+
+def _heads_own_names(row: Sequence[str], below: Rows) -> bool:
+    """With a blank for no, the row may as well be a basket of all items, if there are other such."""
+    return any(beside_own_names(row, below) or ()) or (_is_aligned(row, below) and row not in below)
+
+
+def _is_aligned(row: Sequence[str], below: Rows) -> bool:
+    """Whether each item has a column of its own, with gaps where it is not held."""
+    return beside_own_names(row, below) is not None and not all(map(all, map(unpadded, below)))
 
 
 def _is_data(row: Sequence[str], below: Rows) -> bool:

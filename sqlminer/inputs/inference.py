@@ -1,13 +1,15 @@
 """Works out the layout and the part that each column plays, or says which flag would settle it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from attrs import evolve
 
 from sqlminer.inputs import lists
-from sqlminer.inputs.cells import has_digit, is_flag, is_number, shape
+from sqlminer.inputs.cells import has_digit, is_number, shape
 from sqlminer.inputs.names import (
+    EXPORTS,
     ITEM,
     ITEM_CODE,
     ITEMS,
@@ -22,10 +24,13 @@ from sqlminer.inputs.names import (
     numbered,
     plain,
 )
+from sqlminer.inputs.onehot import Marks, Onehot
 from sqlminer.inputs.sample import Sample
+from sqlminer.inputs.transactions import mended_note
 from sqlminer.model.errors import SqlminerError, UsageError
 from sqlminer.model.reading import Layout, Reading
 
+_MOST_STRAYS = 20
 _UNNAMED = re.compile(r"column\d+")
 
 
@@ -43,6 +48,9 @@ class Plan:
     by_expression: str | None = None
     succession: tuple[str, ...] = ()
     """For --next, the customer and the time."""
+    marks: Marks = field(default_factory=Marks)
+    total: str | None = None
+    """A column that sums up the items of each row, and so is none."""
 
 
 def infer(sample: Sample, reading: Reading) -> Plan:
@@ -55,7 +63,7 @@ class _Inference:
         def find(name: str | None, flag: str) -> str | None:
             return None if name is None else find_column(sample.columns, name, flag)
 
-        reading = _with_usual_columns(reading, sample)
+        reading = _with_export_columns(_with_usual_columns(reading, sample), sample)
         self.sample, self.reading = sample, reading
         self.kinds = {column.name: column.kind for column in sample.columns}
         self.tid = tuple(dict.fromkeys(find_column(sample.columns, name, "--tid") for name in reading.tid))
@@ -66,11 +74,15 @@ class _Inference:
             raise UsageError(f"--tid and --item both name {self.item}. Give two different columns.")
         self.succession = tuple(filter(None, (find(reading.customer, "--customer"), find(reading.time, "--time"))))
         taken = {*self.tid, self.item, self.by, self.label, *self.succession}
-        taken |= {find(name, "--skip-column") for name in reading.skip_column}
+        taken |= {find(name, "--skip-column") for name in reading.skip_column} | {*sample.added}
         self.free = [name for name in self.kinds if name not in taken and not self._is_saved_index(name)]
 
+    @cached_property
+    def onehot(self) -> Onehot:
+        return Onehot(self.sample, self.free, self.reading.true)
+
     def plan(self) -> Plan:
-        layout = self.reading.layout or self._layout()
+        layout = "onehot" if self.reading.true else self.reading.layout or self._layout()
         if layout != "table":
             self.reading.refuse(f"the {layout} layout, only to --layout table", "bins")
         if layout == "long":
@@ -98,11 +110,23 @@ class _Inference:
         items = [name for name in self.free if name not in tid]
         if not items:
             raise self._doubt("No column is left to hold the items.", "Check --tid and --skip-column.")
-        notes = self._question_strays(layout, items)
+        if layout == "onehot":
+            return self._onehot_plan(tid, items)
+        notes = self._question_strays(layout, items, tid)
         if layout == "table" and (usual := self.reading.usual):
             lacking = sorted(set(map(str, usual.columns or ())) - {*items, *map(str.lower, items)})
             notes += (f"The source lacks the run's {listed(lacking)}, so no rule with that holds.",) * bool(lacking)
         return Plan(layout, tid, tuple(items), self.by, notes=notes)
+
+    def _onehot_plan(self, tid: tuple[str, ...], items: list[str]) -> Plan:
+        marks, notes = self.onehot.marks, []
+        if total := self.onehot.total(items) if self.reading.mends("totals") else None:
+            items = items[:-1]
+            notes.append(mended_note(f"Left out the column {total}, which sums up the others", "totals"))
+        if marks.others:
+            notes.append(f"Read {listed(list(map(repr, marks.others)))} as not held. --true gives the marks that are.")
+        notes += self._question_strays("onehot", items, tid)
+        return Plan("onehot", tid, tuple(items), self.by, notes=tuple(notes), marks=marks, total=total)
 
     def _doubt(self, cause: str, fix: str) -> SqlminerError:
         if not any(self.sample.values.values()):
@@ -128,7 +152,7 @@ class _Inference:
         items, series = called(rest, ITEM), _series(rest)
         if arrays and (not items or items[0] in arrays):
             return "list"
-        if sample.has_names and not sample.overflows and sample.are_onehot(rest, quantities=not items):
+        if sample.has_names and not sample.overflows and self.onehot.fits(rest, quantities=not items):
             return "onehot"
         if sample.usual_layout == "table":
             return "table"
@@ -152,7 +176,7 @@ class _Inference:
 
     def _unnamed_layout(self) -> Layout:
         free, sample = self.free, self.sample
-        if len(free) < 2:
+        if len(free) < 2 or (len(sample.values[free[0]]) == 1 and not self.tid):
             return "long" if self.tid else "baskets"
         pairs = len(free) == 2 and not self.tid
         if pairs and sample.stands_apart(free[0], free) and sample.repeats(free[0]):
@@ -167,7 +191,8 @@ class _Inference:
             return "baskets"
         raise self._doubt(
             "The rows have no header, and could be order lines, baskets or records.",
-            "Give --layout long, baskets or table, or --tid and --item.",
+            "Give --layout long, baskets or table, or --tid and --item."
+            + " If they are baskets after an id or a name, give --layout baskets --tid 1." * (not self.tid),
         )
 
     def _long_or_list(self, item: str) -> Layout:
@@ -175,7 +200,7 @@ class _Inference:
             return "list" if self.kinds[item] == "list" else "long"
         cells = self.sample.filled(item)
         tid = self.tid or called([name for name in self.free if name != item], TID + ROW_KEY)[:1]
-        if tid and self.sample.repeats(*tid) and not lists.are_printed(cells):
+        if tid and self.sample.groups(*tid) and not lists.are_printed(cells):
             return "long"
         if self._holds_lists(item):
             return "list"
@@ -201,7 +226,9 @@ class _Inference:
     def _long_item(self) -> str:
         found = [self.item] if self.item else called(self.free, ITEM)
         if pair := self._code_and_name(found):
-            found, self.label = [pair[0]], self.label or pair[1]
+            # A shop need not give every product a code.
+            lacks_codes = 20 * len(self.sample.filled(pair[0])) < 19 * len(self.sample.filled(pair[1]))
+            found, self.label = ([pair[1]], self.label) if lacks_codes else ([pair[0]], self.label or pair[1])
         if not found and len(self.free) == 2 - bool(self.tid):
             found = [name for name in self.free if not called([name], TID + ROW_KEY)][-1:]
         item = self._only(found, "the items")
@@ -241,9 +268,13 @@ class _Inference:
     def _long_tid(self, item: str) -> tuple[str, ...]:
         free = [name for name in self.free if name != item]
         # A bare "id" may number the lines rather than the orders.
-        found = called(free, TID) or [n for n in called(free, ROW_KEY) if len(free) == 1 or self.sample.repeats(n)]
+        found = called(free, TID) or [n for n in called(free, ROW_KEY) if len(free) == 1 or self.sample.groups(n)]
         if not found and len(free) == 1 and (self.reading.layout or not self.sample.has_names):
             found = free
+        # An export may give both an order's id and its number, and now and then the id of its payment.
+        fullest = max(found, key=lambda name: len(self.sample.filled(name)), default="")
+        if len(found) > 1 and all(self.sample.go_together(fullest, name) for name in found):
+            found = [fullest]
         return (self._only(found, "the transactions"),)
 
     def _only(self, found: list[str], role: str) -> str:
@@ -287,43 +318,41 @@ class _Inference:
                 )
         elif layout == "onehot":
             codes = all(len(cell) > 3 or not is_number(cell) for cell in cells)
-            is_key = (codes or sample.counts_up(first)) and not sample.holds_flags(first)
+            is_key = (codes or sample.counts_up(first)) and not self.onehot.sample.holds_flags(first)
         else:
             is_key = len(cells) > 9 and sample.counts_up(first) and bool(called([first], SERIAL))
         return (first,) if is_key or re.search(r"(?i:[\W_]id)$|[a-z]I[dD]$", first) else ()
 
     # Strays: ids, dates, totals and remarks, which must not be mined as items unasked
 
-    def _question_strays(self, layout: Layout, items: list[str]) -> tuple[str, ...]:
+    def _question_strays(self, layout: Layout, items: list[str], tid: tuple[str, ...]) -> tuple[str, ...]:
         if layout == "table":
             first = items[0]
             counts = len(self.sample.values[first]) > 9 and self.sample.counts_up(first)
             return (f"{first} counts up, and is mined. If it is an id, give --tid {first!r}.",) if counts else ()
-        if not (stray := next(iter(self._strays(layout, items)), None)):
+        if not (strays := self.onehot.strays(items) if layout == "onehot" else self._strays(items)):
             return ()
+        first, skip = strays[0], " ".join(f"--skip-column {name!r}" for name in strays[:_MOST_STRAYS])
         doubt = (
-            f"{stray} ({listed(self.sample.filled(stray)[:3])}, …) is unlike the other item columns. "
-            f"To leave it out, give --tid {stray!r} or --skip-column {stray!r}"
+            f"{first} ({listed(self.sample.filled(first)[:3])}, …) is unlike the other item columns"
+            f"{f', as are {listed(strays[1:])}' * (len(strays) > 1)}. To leave it out, give {skip}"
         )
+        # As an id, a column merges the rows that share a value.
+        if not tid and (layout == "baskets" or self.sample.is_unique(first)):
+            doubt += f"; if it is the id of a transaction, --tid {first!r}"
         if not self.reading.layout:
             raise SqlminerError(f"{doubt}; to mine it, --layout {layout}.")
         return (f"{doubt}.",)
 
-    def _strays(self, layout: Layout, items: list[str]) -> list[str]:
+    def _strays(self, items: list[str]) -> list[str]:
         sample = self.sample
-        if layout == "onehot":
-            for name in items:
-                if odd := [cell for cell in set(sample.values[name]) if not (is_flag(cell) or is_number(cell))]:
-                    raise SqlminerError(
-                        f"{name} holds {min(odd)!r}, which is neither yes, no nor a quantity. "
-                        f"Give --skip-column {name!r} or --tid {name!r}, or --layout table."
-                    )
-            return list(filter(sample.is_never_absent, items))
         if series := _series(items):
             return [n for n in items if n not in series and sample.filled(n) and not _UNNAMED.fullmatch(n)]
         # In rows of one length, the id of an order repeats over its lines.
         steps = (1,) if sample.is_padded(items) else (0, 1)
         if len(set(sample.values[items[0]])) > 3 and not self.tid and sample.counts_up(items[0], steps):
+            return items[:1]
+        if not self.tid and sample.leads(items[0], items):
             return items[:1]
         return [
             name
@@ -354,7 +383,25 @@ def _with_usual_columns(reading: Reading, sample: Sample) -> Reading:
         item=usual.item if takes_item else reading.item,
         by=reading.by or (usual.by if usual.by and (has(usual.by) or usual.by_expression()) else None),
         skip_column=reading.skip_column or tuple(filter(has, usual.skip_column)),
+        true=reading.true
+        or tuple(mark for mark in usual.true if any(mark in cells for cells in sample.values.values())),
     )
+
+
+def _with_export_columns(reading: Reading, sample: Sample) -> Reading:
+    """Columns that no flag names are those of a shop system, if the source is its export."""
+    names = [column.name for column in sample.columns]
+    for export in EXPORTS:
+        patterns, layout = (export["tid"], export["item"], *export.get("beside", ())), export.get("layout")
+        tid, items, *_ = found = [called(names, [pattern]) for pattern in patterns]
+        if all(found) and reading.layout in (None, layout or "long") and not (layout and reading.item):
+            reading = evolve(reading, tid=reading.tid or tid[:1], layout=reading.layout or layout)
+            if layout == "baskets":
+                return evolve(reading, skip_column=[*reading.skip_column, *(n for n in names if n not in items)])
+            return evolve(
+                reading, item=reading.item or items[0], delimiter=reading.delimiter or export.get("delimiter")
+            )
+    return reading
 
 
 def _series(columns: list[str]) -> list[str]:

@@ -1,19 +1,24 @@
 """Writes the (tid, item) query of each layout, in any engine."""
 
+import os
+from collections.abc import Collection
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from sqlminer.engines.base import Column, Engine
 from sqlminer.inputs import cells, lists, names
+from sqlminer.inputs.files import PATH, File
 from sqlminer.inputs.inference import Plan
 from sqlminer.inputs.returns import find_quantity
-from sqlminer.inputs.sample import SAMPLE_CELLS, SAMPLE_ROWS, Sample
+from sqlminer.inputs.sample import FILENAME, SAMPLE_CELLS, SAMPLE_ROWS, Sample
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, SqlminerError
 from sqlminer.model.reading import SEGMENT_COLUMN, Reading
 
 DEFAULT_BINS = 5
 ROW_NUMBER = "sqlminer_row"
+FILE_NUMBER = "sqlminer_file"
 _PATTERNS = {
     "yes": cells.YES,
     "no": cells.NO,
@@ -29,7 +34,7 @@ def rows_of(engine: Engine, relation: str, where: str | None = None) -> str:
 
 
 def sample_of(engine: Engine, relation: str) -> Sample:
-    columns = engine.columns(rows_of(engine, relation))
+    columns = [column for column in engine.columns(rows_of(engine, relation)) if column.name != PATH]
 
     def fetch() -> list[list[str]]:
         limit = min(SAMPLE_ROWS, SAMPLE_CELLS // len(columns))
@@ -37,6 +42,27 @@ def sample_of(engine: Engine, relation: str) -> Sample:
         return [[cell.strip() for cell in row] for row in rows]
 
     return Sample(columns, fetch, [column.name for column in columns] != names.unique_names((), len(columns)))
+
+
+def file_columns(sample: Sample, files: int = 1, plan: Plan | None = None) -> list[Column]:
+    """What to add to the rows of files: a name for the flags, and a number to see whether ids start again in each."""
+    names = [Column(name, "VARCHAR") for name in sample.added]
+    return names + [Column(FILE_NUMBER, "INTEGER")] * bool(files > 1 and plan and plan.tid)
+
+
+def with_files(engine: Engine, relation: str, files: list[File], paths: list[Path], added: list[Column]) -> str:
+    """`relation` reads the `files` from the `paths`. A file's name starts at the folder that they all are in."""
+    if len(files) < 2 and not added:
+        return relation
+    whole = [Path(os.path.abspath(file.name)) for file in files]  # noqa: PTH100
+    folder, wanted = os.path.commonpath([path.parent for path in whole]), [column.name for column in added]
+    return engine.render(
+        "load/with_files",
+        relation=relation,
+        paths=[path.absolute() for path in paths],
+        names=[path.relative_to(folder).as_posix() for path in whole if FILENAME in wanted],
+        numbered=FILE_NUMBER in wanted,
+    )
 
 
 def lay_out(
@@ -61,13 +87,13 @@ def lay_out(
     if plan.layout == "long":
         found = _long(engine, relation, columns, items[0], plan, reading, details)
     else:
-        found = _row_a_basket(engine, relation, ROW_NUMBER in by_name, items, plan, reading, details)
+        found = _row_a_basket(engine, relation, by_name, items, plan, reading, details)
     read = filter(None, (*plan.tid, *plan.items, plan.by, *plan.succession))
     if any(by_name[name].may_be_nan or by_name[name].padded for name in read):
         mined = (*found.tid, found.item, found.by, *found.succession)
         sql = engine.render("load/cleaned", query=found.sql, columns=engine.columns(found.sql), mined=mined)
         found = replace(found, sql=sql)
-    return replace(found, ignores=("case",) * reading.ignore_case + ("padding",) * items[0].padded)
+    return replace(found, ids=plan.tid, ignores=("case",) * reading.ignore_case + ("padding",) * items[0].padded)
 
 
 def _checked(engine: Engine, query: str, flag: str, columns: list[Column]) -> list[Column]:
@@ -104,7 +130,7 @@ def _long(
 def _row_a_basket(
     engine: Engine,
     relation: str,
-    numbered: bool,
+    columns: Collection[str],
     items: list[Column],
     plan: Plan,
     reading: Reading,
@@ -119,8 +145,12 @@ def _row_a_basket(
         "load/list" if plan.layout == "baskets" and [c.kind for c in items] == ["list"] else f"load/{plan.layout}",
         relation=relation,
         where=reading.where,
-        keys=keys | ({by: plan.by} if by else {}) | succession,
-        numbered=numbered,
+        keys=keys
+        | ({by: plan.by} if by else {})
+        | succession
+        | ({FILE_NUMBER: FILE_NUMBER} if FILE_NUMBER in columns else {}),
+        numbered=ROW_NUMBER in columns,
+        marks=plan.marks,
         columns=items,
         fold=reading.ignore_case and (plan.layout in ("onehot", "table") or _holds_text(items)),
         separator=plan.separator,

@@ -42,7 +42,7 @@ def are_lists(cells: list[str], separator: str | None) -> bool:
         return True
     if not (separator := separator or _commonest_separator(cells)):
         return False
-    lists = _split(cells, separator)
+    lists = [[re.sub(r"^\d+ ?[x×] | [x×] ?\d+$", "", part) for part in parts] for parts in _split(cells, separator)]
     moves = {parts[0] for parts in lists} & {part for parts in lists for part in parts[1:]}
     varies = len(set(map(len, lists))) > 1
     return bool(moves and varies and 4 * sum(len(parts) > 1 for parts in lists) > len(lists))
@@ -60,6 +60,21 @@ def find_separator(cells: list[str], given: str | None) -> str | None:
     if not separator and (spaced := next((cell for cell in cells if " " in cell), None)):
         raise SqlminerError(f"Cannot tell what divides the list {spaced!r}. Give it with --delimiter.")
     return separator or ","
+
+
+def gap_at_quantities(cells: list[str], separator: str | None) -> str | None:
+    """Where each part has a quantity, as in "1× Mug, red, 2× Tea", a pattern for the separators that end a name."""
+    if not separator or separator == "\n":
+        return None
+    lead, end, gap = r"\d+ ?[x×] ", r" [x×] ?\d+", rf"\s*{re.escape(separator)}\s*"
+    for edge, pattern in ((f"^{lead}", f"(){gap}({lead})"), (f"{end}$", f"({end}){gap}()")):
+        parts = [part for cell in cells for part in re.sub(pattern, r"\1\n\2", cell).split("\n")]
+        if all(re.search(edge, part) for part in parts):
+            names = {re.sub(edge, "", part) for part in parts}
+            # A part that only lacks its quantity is joined to a name that stands alone elsewhere.
+            pieces = {piece.strip() for name in names if separator in name for piece in name.split(separator)}
+            return None if names & pieces else pattern
+    return None
 
 
 def _is_nested(cell: str) -> bool:

@@ -1,35 +1,54 @@
 """Finds columns: by the name that a flag gives, or by the names that people usually choose."""
 
 import re
-from collections.abc import Iterable, Sequence
+import tomllib
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 from sqlminer.engines.base import Column
 from sqlminer.model.errors import SqlminerError, did_you_mean
 
-_KEY = "(id|no|nr|num|number|key|code)?"
-_TRANSACTION = "(transaction|trans|txn|trx|tx|order|basket|invoice|receipt|bill|cart|session|ticket)"
-# Patterns over `plain` names, the surest first.
-TID = ("tid", f"{_TRANSACTION}{_KEY}|transactions")
-ROW_KEY = ("id|index|rowid|row",)
-ITEM = (
-    "item",
-    "(item|product|article|sku|stock)s?(id|no|number|code|name|description|list)?|goods|description",
-)
-ITEM_CODE = ("(item|product|article|sku|stock)(id|no|number|code)|sku",)
-ITEMS = ("(item|product|article|sku)(s|s?list)|itemsets?|baskets?|transactions?",)
-QUESTION = ("(q|question|answer|response|rating)[0-9]+",)
-SERIAL = ("|n|no|nr|num|(.*(number|serial))|case|record|obs|respondent|participant|subject|column[0-9]+",)
-QUANTITY = ("(order|line|sales?|invoice)?(item|product)?(quantity|qty)(ordered|sold|shipped|purchased)?", "units")
-LABEL = (
-    "(item|product|article|sku|display)?(name|label|title)",
-    "(item|product|article|sku)?(description|desc)",
-    "item|product|article",
-)
+_LANGUAGES = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
+EXPORTS = _LANGUAGES.pop("exports")
 
 
 def plain(name: str) -> str:
-    """A name without case, spaces or punctuation, so that Order ID, order_id and OrderId are one."""
-    return re.sub(r"[\W_]", "", name.casefold())
+    """A name without case, accents, spaces or punctuation, so that Order ID, order_id and OrderId are one."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold())
+
+
+def _any_word(role: str, usable: Callable[[str], bool] = bool) -> str:
+    words = (plain(word) for language in _LANGUAGES.values() for word in language.get(role, "").split())
+    return f"({'|'.join(filter(usable, words))})"
+
+
+def _joined(noun: str, what: str) -> str:
+    return f"{noun}{what}|{what}{_any_word('of')}?{noun}"
+
+
+def quantity_patterns(gap: str = "", usable: Callable[[str], bool] = bool) -> tuple[str, str]:
+    """`gap` may stand between the words of a name."""
+    whose, word = "(order|line|sales?|invoice)?", _any_word("quantity", usable)
+    return gap.join([whose, "(item|product)?", word, "(ordered|sold|shipped|purchased|refund)?", ""]), "units"
+
+
+_TRANSACTION, _ITEM, _KEY, _DESCRIPTION = map(_any_word, ("transaction", "item", "key", "description"))
+_CODE, _NAME = _joined(_ITEM, _KEY), _joined(_ITEM, _any_word("name"))
+_DESCRIBED = f"{_joined(_ITEM, _DESCRIPTION)}|{_DESCRIPTION}"
+# Patterns over `plain` names, the surest first.
+TID = ("tid", f"{_TRANSACTION}|{_joined(_TRANSACTION, _KEY)}|transactions")
+ROW_KEY = ("id|index|rowid|row",)
+ITEM = (
+    "item",
+    f"{_ITEM}s?(id|no|number|code|name|description|list)?|{_CODE}|{_NAME}|{_DESCRIBED}|{_any_word('items')}",
+)
+ITEM_CODE = (f"{_CODE}|sku",)
+ITEMS = (f"{_ITEM}(s|s?list)|itemsets?|baskets?|transactions?",)
+QUESTION = ("(q|question|answer|response|rating)[0-9]+",)
+SERIAL = ("|n|no|nr|num|(.*(number|serial))|case|record|obs|respondent|participant|subject|column[0-9]+",)
+QUANTITY = quantity_patterns()
+LABEL = (f"{_NAME}|(display|{_ITEM})?({_any_word('name')}|label)", f"{_DESCRIBED}|{_ITEM}?desc", _ITEM)
 
 
 def called(names: Iterable[str], patterns: Sequence[str]) -> list[str]:

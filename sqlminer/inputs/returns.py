@@ -1,6 +1,5 @@
 """Return lines: order lines with zero or less in their quantity. They are no purchases."""
 
-import re
 from collections.abc import Sequence
 
 from sqlminer.engines.base import Column, Engine
@@ -22,8 +21,8 @@ def returns_sql(engine: Engine, query: str, quantity: str, *, returns: bool) -> 
 
 def without_returns_unseen(dialect: Dialect, query: str, named: Sequence[str]) -> str:
     """For a script, which finds the quantity's column only as it runs."""
-    free = [pattern for pattern in names.QUANTITY if not names.called(named, [pattern])]
-    patterns = ["^" + re.sub(r"(\)\??)(?=\()", r"\1[^a-z0-9]*", pattern) + "$" for pattern in free]
-    return (
-        dialect.render("load/returns", query=query, quantity=None, patterns=patterns, returns=False) if free else query
-    )
+    # Not every database's encoding has the letters of other languages.
+    usable = names.quantity_patterns(gap="[^a-z0-9]*", usable=str.isascii)
+    if not (patterns := [f"^{pattern}$" for pattern in usable if not names.called(named, [pattern])]):
+        return query
+    return dialect.render("load/returns", query=query, quantity=None, patterns=patterns, returns=False)

@@ -1,14 +1,16 @@
 """The first rows of a source, and the evidence that they give about its columns."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 from sqlminer.engines.base import Column
-from sqlminer.inputs.cells import NO, has_digit, is_flag, is_number, shape, unpadded
-from sqlminer.model.reading import Layout
+from sqlminer.inputs.cells import Rows, has_digit, is_flag, is_number, shape, unpadded
+from sqlminer.model.reading import Layout, Reading
 
+FILENAME = "filename"
 SAMPLE_ROWS = 1000
 SAMPLE_CELLS = 200_000
 
@@ -16,13 +18,15 @@ SAMPLE_CELLS = 200_000
 @dataclass
 class Sample:
     columns: list[Column]
-    fetch: Callable[[], Sequence[Sequence[str]]]
+    fetch: Callable[[], Rows]
     """Gives the rows as trimmed text. It is not called where names and types leave no doubt."""
     has_names: bool = True
     overflows: bool = False
     """Whether rows go on past the header."""
     usual_layout: Layout | None = None
     """What this format holds, unless the rows show otherwise."""
+    added: Sequence[str] = ()
+    """The columns that are not the source's own, and so hold nothing unless a flag says so."""
 
     @cached_property
     def values(self) -> dict[str, list[str]]:
@@ -31,6 +35,20 @@ class Sample:
             column.name: [row[place] if place < len(row) else "" for row in rows]
             for place, column in enumerate(self.columns)
         }
+
+    def with_filename(self, reading: Reading) -> "Sample":
+        """With the column that names each row's file, if a flag asks for it and the files have none of their own."""
+        asked = " ".join(
+            f"{' '.join(each.named)} {each.expressions} {each.query}" for each in (reading, reading.usual) if each
+        )
+        if FILENAME not in asked.lower() or any(column.name.lower() == FILENAME for column in self.columns):
+            return self
+        width, columns = len(self.columns), [*self.columns, Column(FILENAME, "VARCHAR")]
+
+        def fetch() -> Rows:
+            return [[*row[:width], *[""] * (width - len(row)), FILENAME] for row in self.fetch()]
+
+        return replace(self, columns=columns, fetch=fetch, added=[FILENAME])
 
     def filled(self, name: str) -> list[str]:
         return [cell for cell in self.values[name] if cell]
@@ -42,6 +60,15 @@ class Sample:
         keys = [row for row in self.rows(key) if any(row)]
         return len(set(keys)) < len(keys)
 
+    def groups(self, *key: str) -> bool:
+        """Whether rows share a key, or leave it blank below its first row."""
+        return self.repeats(*key) or 10 * sum(not all(row) for row in self.rows(key)) > len(self.rows(key))
+
+    def go_together(self, one: str, other: str) -> bool:
+        """Whether each value of one column has one value of the other, where both are filled."""
+        pairs = set(filter(all, self.rows([one, other])))
+        return all(len(set(cells)) == len(pairs) for cells in zip(*pairs, strict=True))
+
     def is_unique(self, name: str) -> bool:
         return all(self.values[name]) and not self.repeats(name)
 
@@ -50,11 +77,6 @@ class Sample:
 
     def holds_numbers(self, name: str) -> bool:
         return all(map(is_number, self.filled(name)))
-
-    def is_never_absent(self, name: str) -> bool:
-        """Whether a column of quantities is more like a total or an age."""
-        cells = self.values[name]
-        return len(set(cells)) > 3 and not any(cell.lower() in NO for cell in cells)
 
     def counts_up(self, name: str, steps: Sequence[int] = (1,)) -> bool:
         cells = self.values[name]
@@ -104,19 +126,18 @@ class Sample:
         doubled = sum(len(set(row)) < len(row) for row in rows)
         return 3 * shared > sum(sizes) - max(sizes) and 4 * doubled < len(rows)
 
-    def are_onehot(self, names: Sequence[str], *, quantities: bool) -> bool:
-        """Whether the columns, after an id, hold flags or else `quantities` that are often zero."""
-        if len(names) > 1 and not self.holds_flags(names[0]) and self.is_unique(names[0]):
-            names = names[1:]
-        if len(names) < 2 or not any(map(self.filled, names)):
-            return False
-        others = [name for name in names if not self.holds_flags(name)]
-        if not others or not quantities:
-            return not others
-        if not all(is_flag(cell) or is_number(cell) for name in others for cell in set(self.values[name])):
-            # One column of remarks among many flags is named later, as a stray.
-            return 9 * len(others) <= sum(bool(self.filled(name)) for name in names) - len(others)
-        cells = [cell for name in names for cell in self.values[name]]
-        # Padded baskets of item numbers are mostly blank too, but only at the ends of the rows.
-        counted = filter(None, cells) if self.is_padded(names) else cells
-        return 3 * sum(cell.lower() in NO for cell in counted) >= len(cells)
+    def leads(self, name: str, among: Sequence[str]) -> bool:
+        """Whether a column has many values that the others hardly have, though those share theirs."""
+        cells, rest = self.filled(name), [cell for other in among if other != name for cell in self.filled(other)]
+        known = set(rest)
+        shared = sum(cell in known for cell in cells)
+        return len(set(cells)) > 4 and 2 * len(known) < len(rest) and 10 * shared < len(cells)
+
+    def filler(self) -> str | None:
+        """The word that pads short rows to one length, as NA or 0 may."""
+        rows = self.rows([name for name in self.values if name not in self.added])
+        word = Counter(row[-1] for row in rows).most_common(1)[0][0] if rows else ""
+        counts = [row.count(word) for row in rows]
+        pads = all(word not in row[: len(row) - count] for row, count in zip(rows, counts, strict=True))
+        is_full = all(map(all, rows)) and len(set().union(*rows)) > 3
+        return word if pads and is_full and len(set(counts)) > 2 else None

@@ -1,6 +1,7 @@
 """Trims the cells of a text file, and types the columns that are neither key nor item by all their cells."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlminer.engines.base import Column, Engine
@@ -55,9 +56,16 @@ _SPELLINGS = (
 
 
 def tidy(
-    engine: Engine, raw: str, sample: Sample, plan: Plan, reading: Reading, columns: list[Column]
+    engine: Engine,
+    raw: str,
+    sample: Sample,
+    plan: Plan,
+    reading: Reading,
+    columns: list[Column],
+    added: Sequence[Column] = (),
+    repeats_header: bool = True,
 ) -> tuple[str, list[Column]]:
-    """`raw` trimmed, typed and without empty rows; and its new columns."""
+    """`raw` trimmed, typed and without empty rows; and its new columns. Those that were `added` stay as they are."""
     text = [column.name for column in columns if column.kind == "text"]
     roles = {*plan.tid, plan.by, plan.label, *(() if plan.layout in ("table", "onehot") else plan.items)}
     # Typing costs a scan, so it is kept to the columns whose values may be compared.
@@ -72,20 +80,21 @@ def tidy(
     relation = engine.render(
         "load/tidy",
         relation=raw,
-        columns=columns,
+        columns=[*columns, *added],
         types=types,
         # The onehot layout trims in one expression, rather than in one for each of thousands of columns.
         untrimmed=set(plan.items) - filtered if plan.layout == "onehot" else (),
         filled=text if only_text and plan.layout != "onehot" else (),
-        header=(*plan.tid, *plan.items) if only_text else (),
+        header=[name for name in (*plan.tid, *plan.items) if name in text and only_text and repeats_header],
     )
     typed = [Column(c.name, types[c.name].type) if c.name in types else c for c in columns]
-    return relation, typed
+    return relation, [*typed, *added]
 
 
 def all_typed(engine: Engine, raw: str, sample: Sample) -> str:
     """As `tidy`, for a query, which may use any column in any way."""
-    return tidy(engine, raw, sample, Plan("long", tid=(), items=()), Reading(), sample.columns)[0]
+    own = [column for column in sample.columns if column.name not in sample.added]
+    return tidy(engine, raw, sample, Plan("long", tid=(), items=()), Reading(), own, sample.columns[len(own) :])[0]
 
 
 def _find_spellings(engine: Engine, relation: str, sample: Sample, columns: list[str]) -> dict[str, Spelling]:

@@ -1,96 +1,142 @@
-"""Reads text files and sheets: finds the header, infers the layout, and lets DuckDB read the rows."""
+"""Reads text files and sheets: finds the header and the margins, and infers the layout."""
 
-import re
-from collections.abc import Iterator
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 from attrs import evolve
 
-from sqlminer.engines.base import Column, Engine
+from sqlminer.engines.base import Column
+from sqlminer.engines.workspace import Workspace
+from sqlminer.inputs import lists
 from sqlminer.inputs.cells import unpadded
 from sqlminer.inputs.delimiters import find_id_end
 from sqlminer.inputs.files import File
-from sqlminer.inputs.grids import Delimited, Grid, Keyed, Printed, Row, Sheet, Spmf
+from sqlminer.inputs.first_lines import filled_down
+from sqlminer.inputs.grids import Delimited, Grid, Keyed, Orange, Printed, Sheet, Spmf
 from sqlminer.inputs.header import count_title_rows, find_header
 from sqlminer.inputs.inference import Plan, infer
-from sqlminer.inputs.layouts import ROW_NUMBER, lay_out, rows_of
-from sqlminer.inputs.names import find_column, listed, unique_names
+from sqlminer.inputs.layouts import ROW_NUMBER, file_columns, lay_out, rows_of, with_files
+from sqlminer.inputs.margins import Margins, may_be_units
+from sqlminer.inputs.names import TID, called, find_column, listed, numbered, unique_names
+from sqlminer.inputs.onehot import beside_own_names
+from sqlminer.inputs.records import BASKET, Records
 from sqlminer.inputs.sample import Sample
 from sqlminer.inputs.spellings import all_typed, tidy
-from sqlminer.inputs.spool import write_arrays
-from sqlminer.inputs.transactions import Transactions
+from sqlminer.inputs.transactions import Transactions, mended_note
 from sqlminer.model.errors import SqlminerError
 from sqlminer.model.reading import Layout, Reading
-
-_BASKET = "sqlminer_basket"
 
 
 class Text:
     """One or more files with the same columns."""
 
-    def __init__(self, engine: Engine, files: list[File], reading: Reading, scratch: Path, by_duckdb: bool) -> None:
+    def __init__(self, work: Workspace, files: list[File], reading: Reading, scratch: Path, by_duckdb: bool) -> None:
         """Unless they are read `by_duckdb`, the rows pass through Python."""
-        self.engine, self.reading, self.scratch, self._by_duckdb = engine, reading, scratch, by_duckdb
-        self.grids = [grid for index, file in enumerate(files) if (grid := self._grid(file, index)).head]
-        if not self.grids:
+        self.work, self.engine, self.reading = work, work.engine, reading
+        self.notes: list[str] = []
+        grids = [grid for file in files if (grid := self._grid(file)).head]
+        if not grids:
             raise SqlminerError(f"{files[0].name} is empty, so there are no transactions to mine.")
-        first = self.grids[0]
+        first = self.first = grids[0]
         if isinstance(first, Spmf):
             self.reading = evolve(reading, header=False, layout=reading.layout or "baskets")
-        rows = [cells for _, cells in first.head]
-        self.spaced = first.delimiter == " "
-        lines = [line for line, _ in first.head]
+        if isinstance(first, Orange):
+            self.reading = evolve(reading, header=True)
+            self.notes.append(mended_note("Left out Orange's two rows of types and roles", "units"))
+        if first.quote == "'":
+            self.notes.append(mended_note("Took the single quotes off the cells", "quotes"))
+        rows, lines = [cells for _, cells in first.head], [line for line, _ in first.head]
         title = count_title_rows(rows, lines, self.reading)
-        found = find_header(rows[title:], self.reading, unusual=self.spaced or isinstance(first, Keyed | Printed))
+        unusual = first.delimiter == " " or isinstance(first, Keyed | Printed)
+        found = find_header(rows[title:], self.reading, unusual=unusual)
         if found is None and isinstance(first, Keyed):
             title = max(title, lines.index(first.start))
-        self.header = [] if found is None else rows[title + found]
-        self.title = rows[: title + (found or 0)]
-        self.body = rows[len(self.title) + bool(self.header) :]
-        self.start = lines[len(self.title)]
-        width = 0 if self.header else max(len(unpadded(row)) for row in self.body)
-        self.names = unique_names(self.header, width)
-        self._width: int | None = None
+        header = self.header = [] if found is None else rows[title + found]
+        title += found or 0
+        self.body, self.start = rows[title + bool(header) :], lines[title] if title else 0
+        longer = sum(len(unpadded(row)) > len(unpadded(header)) for row in self.body)
+        self.overflows = bool(header) and 4 * longer > len(self.body)
+        width = max(len(unpadded(row)) for row in self.body) if self.overflows or not header else 0
+        self.names = unique_names(header, width)
+        repeats_header = not header or beside_own_names(header, self.body) is None
+        title_end = max(0, self.start - 1)
+        self.records = Records(self.engine, grids, header, self.names, title_end, repeats_header, scratch, by_duckdb)
 
-    def _grid(self, file: File, index: int) -> Grid:
+    def _grid(self, file: File) -> Grid:
+        reading = self.reading
         if file.format == "workbook":
-            return Sheet(file, self.reading.sheet)
-        if file.encoding:
-            file = file.as_utf8(self.scratch / f"{index}.txt")
-        grid = Delimited(file, self.reading.separator)
+            return Sheet(file, reading.sheet)
+        grid = Delimited(file, reading.separator, reading.mends("quotes"))
         if Spmf.recognises(grid.lines):
             return Spmf(file)
         if Printed.recognises(grid):
             return Printed(file)
-        baskets = self.reading.layout in (None, "baskets", "list") and not self.reading.item
+        if reading.mends("units") and Orange.recognises(grid):
+            return Orange(grid)
+        baskets = reading.layout in (None, "baskets", "list") and not reading.item
         if baskets and (id_end := find_id_end([cells for _, cells in grid.head])):
             return Keyed(grid, id_end)
         # With lists, a delimiter that does not divide every row is that of the lists.
-        if self.reading.layout == "list" and any(len(cells) == 1 for _, cells in grid.head):
-            return Delimited(file, "," if self.reading.separator == " " else None)
+        if reading.layout == "list" and any(len(cells) == 1 for _, cells in grid.head):
+            return Delimited(file, "," if reading.separator == " " else None, reading.mends("quotes"))
         return grid
 
     def transactions(self) -> Transactions:
-        sample = self._sample()
-        if isinstance(self.grids[0], Keyed):
-            self.reading = self._keyed(sample)
-        # A delimiter that divides the rows says nothing of the lists inside cells.
-        own = self.reading.separator == self.grids[0].delimiter
-        plan = infer(sample, evolve(self.reading, delimiter=None) if own else self.reading)
-        details = ["no header"] if not self.header else ["header"] if plan.layout != "long" else []
-        if self.title and self.header:
-            details = [f"header on line {self.start}"]
-        elif self.title:
-            note = f"What is above line {self.start} was taken for a title. If it is data, give --no-header."
-            plan = replace(plan, notes=(*plan.notes, note))
-        if len(self.grids) > 1:
-            details.append(f"{len(self.grids):,} files")
+        margins = self._margins()
+        sample = self._sample(margins)
+        filler = self._filler(sample)
+        if filler:
+            rows = [["" if cell == filler else cell for cell in row] for row in sample.fetch()]
+            sample = replace(sample, fetch=lambda: rows)
+        plan = self._plan(sample)
+        own, added = sample.columns[: len(self.names)], file_columns(sample, len(self.records.grids), plan)
         if plan.layout == "baskets":
-            return self._baskets(sample, plan, details)
-        raw = self._records(keep_blank_rows=plan.layout == "onehot")
-        relation, columns = tidy(self.engine, raw, sample, plan, self.reading, sample.columns)
-        return lay_out(self.engine, relation, columns, plan, self.reading, *details)
+            raw, is_numbered = self.records.baskets(plan.items)
+            own = [column for column in own if self.reading.expressions or column.name not in plan.items]
+            own += [Column(BASKET, "VARCHAR[]"), *[Column(ROW_NUMBER, "BIGINT")] * is_numbered]
+        else:
+            raw = self.records.columns(self.body, keep_blank_rows=plan.layout == "onehot")
+        raw, notes = margins.left_out(self.engine, self._with_files(raw, added), plan.tid)
+        relation, columns = tidy(self.engine, raw, sample, plan, self.reading, own, added, self.records.repeats_header)
+        if plan.layout == "long" and self.reading.mends("blanks"):
+            relation, filled = filled_down(self.work, relation, sample, plan, self.reading)
+            notes += filled
+        if plan.layout == "list" and (gap := lists.gap_at_quantities(sample.filled(plan.items[0]), plan.separator)):
+            relation = self.engine.render(
+                "load/untidy/parts_on_lines", relation=relation, column=plan.items[0], gap=gap
+            )
+            plan = replace(plan, separator="\n")
+        plan = replace(plan, notes=(*self.notes, *notes, *plan.notes))
+        if plan.layout != "baskets":
+            return lay_out(self.engine, relation, columns, plan, self.reading, *self._details(plan))
+        found = lay_out(
+            self.engine, relation, columns, replace(plan, items=(BASKET,)), self.reading, *self._details(plan)
+        )
+        return replace(found, sql=self.engine.render("load/trimmed_items", query=found.sql), filler=filler)
+
+    def _plan(self, sample: Sample) -> Plan:
+        if isinstance(self.first, Keyed):
+            self.reading = self._keyed(sample)
+        reading = self.reading
+        if isinstance(self.first, Orange):
+            skipped = [name for name in self.first.skipped if name not in reading.named]
+            reading = evolve(reading, skip_column=(*reading.skip_column, *skipped))
+        # A delimiter that divides the rows says nothing of the lists inside cells.
+        own = reading.separator == self.first.delimiter
+        plan = infer(sample, evolve(reading, delimiter=None) if own else reading)
+        if own and plan.separator and not any(plan.separator in cell for cell in sample.values[plan.items[0]]):
+            plan = replace(plan, separator=reading.separator)
+        if self.start and not self.header:
+            self.notes.append(
+                f"What is above line {self.start} was taken for a title. If it is data, give --no-header."
+            )
+        return plan
+
+    def _details(self, plan: Plan) -> list[str]:
+        header = f"header on line {self.start}" if self.start else "header" * (plan.layout != "long")
+        files = len(self.records.grids)
+        return list(filter(None, [header if self.header else "no header", f"{files:,} files" * (files > 1)]))
 
     def _keyed(self, sample: Sample) -> Reading:
         """Lines such as "T1: milk, bread" are baskets, and what leads them is never an item."""
@@ -104,123 +150,52 @@ class Text:
             )
         return evolve(reading, tid=(key,))
 
-    def table(self) -> str:
-        """The rows with their columns typed, for a query to read. Baskets have no columns, and so give tid and item."""
-        sample = self._sample()
+    def table(self) -> tuple[str, list[str]]:
+        """The rows with their columns typed, for a query to read, and notes. Baskets give tid and item."""
         if not self.header and len(set(map(len, self.body))) > 1:
-            return self.transactions().sql
-        raw = self._records(keep_blank_rows=False)
+            found = self.transactions()
+            return found.sql, list(found.notes)
+        margins = self._margins()
+        sample = self._sample(margins)
+        raw = self._with_files(self.records.columns(self.body), file_columns(sample))
+        raw, notes = margins.left_out(self.engine, raw, called(self.names, TID))
         if self.header:
             raw = self.engine.render(
                 "load/tidy", relation=raw, columns=sample.columns, types={}, filled=(), header=self.names
             )
-        return rows_of(self.engine, all_typed(self.engine, raw, sample))
+        return rows_of(self.engine, all_typed(self.engine, raw, sample)), self.notes + notes
 
-    def lookup(self) -> str:
+    def lookup(self) -> tuple[str, list[str]]:
         columns = [Column(name, "VARCHAR") for name in self.names]
-        raw = self._records(keep_blank_rows=False)
+        raw = self.records.columns(self.body)
         tidied = self.engine.render("load/tidy", relation=raw, columns=columns, types={}, filled=self.names, header=())
-        return rows_of(self.engine, tidied)
+        return rows_of(self.engine, tidied), []
 
-    def _sample(self) -> Sample:
-        longer = sum(len(unpadded(row)) > len(unpadded(self.header) or self.names) for row in self.body)
-        overflows = 4 * longer > len(self.body)
-        if overflows:
-            self.names = unique_names(self.header, max(len(unpadded(row)) for row in self.body))
+    def _with_files(self, relation: str, added: list[Column]) -> str:
+        return with_files(self.engine, relation, [grid.file for grid in self.records.grids], self.records.paths, added)
+
+    def _margins(self) -> Margins:
+        margins, records = Margins(self.names), self.records
+        for grid in records.grids if self.header or len(set(map(len, self.body))) == 1 else ():
+            rows = [unpadded(cells) for _, cells in records.in_order(grid, iter(grid.head))]
+            last = [unpadded(cells) for _, cells in records.in_order(grid, iter([(sys.maxsize, grid.last())]))]
+            rows = rows[: -1 if rows[-1:] == last else None]
+            if self.header and rows and may_be_units(rows[0], rows[1:]):
+                units, *rows = rows
+                margins.units += [units] * self.reading.mends("units")
+            if last and self.reading.mends("totals"):
+                margins.suspect_totals(last[0], rows)
+        return margins
+
+    def _sample(self, margins: Margins) -> Sample:
+        """The first rows, apart from those that may not be data."""
+        others = [*margins.units, *margins.totals, *[unpadded(self.header)] * self.records.repeats_header]
+        body = [row for row in self.body if unpadded(row) not in others]
+        is_spaced = self.first.delimiter == " " and not self.header
+        usual: Layout | None = "table" if isinstance(self.first, Orange) else "baskets" if is_spaced else None
         columns = [Column(name, "VARCHAR") for name in self.names]
-        body = [row for row in self.body if row != self.header]
-        usual: Layout | None = "baskets" if self.spaced and not self.header else None
-        return Sample(columns, lambda: body, bool(self.header), overflows, usual)
+        return Sample(columns, lambda: body, bool(self.header), self.overflows, usual).with_filename(self.reading)
 
-    def _header_of(self, grid: Grid) -> Row:
-        """A file's own header, which may have the columns in another order."""
-        if not self.header:
-            return self.start - 1 if self.title and grid is self.grids[0] else 0, []
-        wanted = sorted(cell.casefold() for cell in self.header)
-        for line, cells in grid.head:
-            if sorted(cell.casefold() for cell in cells) == wanted:
-                return line, cells
-        raise SqlminerError(
-            f"{grid.file.name} does not have the columns of {self.grids[0].file.name} "
-            f"({listed(self.names)}). Narrow the glob."
-        )
-
-    def _direct(self) -> dict[str, object] | None:
-        """How DuckDB is to read the files itself, if they are delimited text, and all alike."""
-        grids = [grid for grid in self.grids if isinstance(grid, Delimited)]
-        if not self._by_duckdb or grids != self.grids:
-            return None
-        header, delimiter = self._header_of(grids[0]), grids[0].delimiter
-        if any((self._header_of(grid), grid.delimiter) != (header, delimiter) for grid in grids):
-            return None
-        skip = header[0]
-        above = {line.rstrip("\r\n") for grid in grids for line in grid.lines[:skip]}
-        return {
-            "paths": [grid.file.pattern for grid in grids],
-            "skip": skip,
-            "above": sorted(above),
-            "delimiter": delimiter,
-        }
-
-    def _records(self, *, keep_blank_rows: bool) -> str:
-        self._width = len(self.header or self.names)
-        if self._width == len(self.names) and (direct := self._direct()):
-            relation = self.engine.render("load/csv", names=self.names, **direct)
-            # DuckDB takes some quotes for text, and miscounts the lines of a title that has one.
-            first = self.engine.ask(
-                "query/ordered", query=rows_of(self.engine, relation), order=None, limit=len(self.body)
-            )
-            found = [cells for row in first if (cells := unpadded([(cell or "").strip() for cell in row]))]
-            if found and found == list(map(unpadded, self.body[: len(found)])):
-                return relation
-        spooled = self._spooled(keep_blank_rows=keep_blank_rows)
-        return self.engine.render("load/cells", relation=spooled, names=self.names, basket=None, header=())
-
-    def _baskets(self, sample: Sample, plan: Plan, details: list[str]) -> Transactions:
-        """Rows of any length, whose item cells are read as one array."""
-        columns = [column for column in sample.columns if self.reading.expressions or column.name not in plan.items]
-        columns.append(Column(_BASKET, "VARCHAR[]"))
-        if direct := self._direct():
-            gap = re.escape(str(direct["delimiter"]))
-            quoted, bare = r'"(?:[^"]|"")*"', rf'[^{gap}" ][^{gap}]*'
-            cell = f" +({quoted}|{bare})" if self.spaced else f"{gap}( *{quoted} *| *{bare}| *)"
-            rows = self.engine.render("load/lines", cell=cell, **direct)
-            columns.append(Column(ROW_NUMBER, "BIGINT"))
-        else:
-            rows = self._spooled(keep_blank_rows=False)
-        others = [place for place, name in enumerate(self.names, 1) if name not in plan.items]
-        raw = self.engine.render(
-            "load/cells",
-            relation=rows,
-            names=self.names,
-            basket=_BASKET,
-            others=others,
-            header=self.header,
-            numbered=bool(direct),
-        )
-        relation, columns = tidy(self.engine, raw, sample, plan, self.reading, columns)
-        found = lay_out(self.engine, relation, columns, replace(plan, items=(_BASKET,)), self.reading, *details)
-        return replace(found, sql=self.engine.render("load/trimmed_items", query=found.sql))
-
-    def _spooled(self, *, keep_blank_rows: bool) -> str:
-        rows = (row for row in self._checked_rows() if any(row) or (keep_blank_rows and len(row) > 1))
-        path = write_arrays(map(unpadded, rows), self.scratch / "rows.jsonl")
-        return self.engine.render("load/arrays", path=path)
-
-    def _checked_rows(self) -> Iterator[list[str]]:
-        width = self._width
-        least = len(unpadded(self.header)) or width or 0
-        wanted = [name.casefold() for name in unique_names(self.header)]
-        for grid in self.grids:
-            start, header = self._header_of(grid)
-            own = [name.casefold() for name in unique_names(header)]
-            order = [own.index(name) for name in wanted] if own != wanted and set(own) == set(wanted) else None
-            for line, cells in grid.rows():
-                if line <= start or (header and cells == header):
-                    continue
-                if width and any(cells) and (len(cells) < least or any(cells[width:])):
-                    raise SqlminerError(
-                        f"Line {line:,} of {grid.file.name} has {len(cells)} cell{'s' * (len(cells) > 1)} "
-                        f"where {width} are expected. Correct it, or check --delimiter and --layout."
-                    )
-                yield ([cells[i] if i < len(cells) else "" for i in order] + cells[len(order) :] if order else cells)
+    def _filler(self, sample: Sample) -> str | None:
+        may_be_baskets = self.reading.layout in (None, "baskets") and (not self.header or numbered(self.header))
+        return sample.filler() if may_be_baskets and self.reading.mends("nulls") else None

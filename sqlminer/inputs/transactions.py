@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sqlminer.engines.base import Engine
-from sqlminer.model.reading import Layout
+from sqlminer.model.reading import Layout, Untidiness
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,20 @@ class Transactions:
     notes: tuple[str, ...] = ()
     succession: tuple[str, ...] = ()
     """For --next, the customer and the time."""
+    filler: str | None = None
+    """A word that pads the baskets, and that `sql` still gives as an item."""
+    ids: tuple[str, ...] = ()
+    """What the source calls the columns of `tid`. There are none if its rows were numbered."""
 
     @property
     def needed(self) -> list[str]:
         """The columns that mining reads."""
         columns = (*self.tid, self.item, self.by, self.label, self.quantity, *self.succession)
         return list(dict.fromkeys(filter(None, columns)))
+
+
+def mended_note(change: str, kind: Untidiness) -> str:
+    return f"{change}. To read the source as typed, give --keep {kind}."
 
 
 def narrowed(engine: Engine, found: Transactions) -> str:

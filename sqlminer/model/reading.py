@@ -6,11 +6,12 @@ from typing import Literal, get_args
 
 from attrs import field, frozen
 
-from sqlminer.model.arguments import several, texts
+from sqlminer.model.arguments import one_of, several, texts
 from sqlminer.model.errors import UsageError
 from sqlminer.model.options import Heading, Options
 
 Layout = Literal["long", "baskets", "list", "onehot", "table"]
+Untidiness = Literal["quantities", "totals", "units", "blanks", "nulls", "quotes", "accents", "ids"]
 SEGMENT_COLUMN = "sqlminer_segment"
 """Holds the value of a --by that is an expression."""
 _read, _format = Heading.READ.flag, Heading.FORMAT.flag
@@ -108,6 +109,18 @@ class FileFormat(Options):
     )
     sheet: str | None = field(default=None, metadata=_format("The sheet of a workbook.", "NAME"))
     encoding: str | None = field(default=None, metadata=_format("The encoding of a text file. Default: UTF-8.", "NAME"))
+    true: tuple[str, ...] = field(
+        default=(),
+        converter=texts,
+        metadata=_format("The mark of a held item in a one-hot table. Repeatable.", "MARK", repeats=True),
+    )
+    keep: tuple[str, ...] = field(
+        default=(),
+        converter=texts,
+        metadata=_format(
+            f"Read this as typed: {', '.join(get_args(Untidiness))} or all. Repeatable.", "KIND", repeats=True
+        ),
+    )
     columns: tuple[object, ...] | None = field(default=None, converter=_names)
     """The names of the columns of a matrix or of plain rows."""
 
@@ -115,6 +128,10 @@ class FileFormat(Options):
         super().check()
         if self.layout not in (None, *get_args(Layout)):
             raise UsageError(f"--layout is one of {', '.join(get_args(Layout))}, not {self.layout!r}.")
+        if self.true and self.layout not in (None, "onehot"):
+            raise UsageError(f"--true is for the onehot layout, and does not apply to --layout {self.layout}.")
+        for kind in self.keep:
+            one_of(kind, (*get_args(Untidiness), "all"), "--keep")
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
             raise UsageError(f"--delimiter is one character, such as ';', or tab, not {self.delimiter!r}.")
         try:
@@ -123,6 +140,9 @@ class FileFormat(Options):
             raise UsageError(
                 f"--encoding {self.encoding} is not known. Usual ones are utf-8, cp1252, utf-16 and gbk."
             ) from None
+
+    def mends(self, kind: Untidiness) -> bool:
+        return not {kind, "all"}.intersection(self.keep)
 
     @property
     def separator(self) -> str | None:

@@ -68,7 +68,9 @@ class OtherRows:
     @property
     def _items(self) -> Items:
         items = self.run.items
-        return items._replace(ignores={*items.ignores, "case"}) if self.ignore_case else items
+        # A file's accents were put in one form, which need not be that of the run's items.
+        more = {"form"}.intersection(self.found.ignores).union(["case"] * self.ignore_case)
+        return items._replace(ignores={*items.ignores, *more})
 
     @cached_property
     def _segments(self) -> dict[str, int | None]:
@@ -182,7 +184,7 @@ def _as_mined(run: StoredRun, reading: Reading) -> Reading:
     if (recipe := run.record.details.recipe) and not how.startswith("long"):
         # Such a run's own rows are made ones, so only its flags know the source's columns.
         given = recipe.reading
-        usual = evolve(usual, tid=given.tid or usual.tid, skip_column=given.skip_column)
+        usual = evolve(usual, tid=given.tid or usual.tid, skip_column=given.skip_column, true=given.true)
         usual = evolve(usual, item=given.item, layout=given.layout) if given.item else usual
     cells = cells_of(run)
     return evolve(
@@ -190,6 +192,7 @@ def _as_mined(run: StoredRun, reading: Reading) -> Reading:
         usual=evolve(usual, columns={cell.partition("=")[0] for cell in cells}),
         ranges=ranges_of(cells),
         keep_returns=reading.keep_returns or settings.keep_returns,
+        keep=reading.keep or (recipe.reading.keep if recipe else ()),
         customer=reading.customer or (settings.customer if reading.next else None),
         time=reading.time or (settings.time if reading.next else None),
         ignore_case=False,

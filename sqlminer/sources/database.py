@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import duckdb
 
-from sqlminer.engines.base import Engine, Relation
-from sqlminer.engines.dialects import Dialect
+from sqlminer.engines.base import Column, Engine, Relation
+from sqlminer.engines.dialects import DUCKDB, Dialect
 from sqlminer.inputs import names
 from sqlminer.inputs.files import matching_files
-from sqlminer.inputs.inference import infer
+from sqlminer.inputs.inference import Plan, infer
 from sqlminer.inputs.layouts import lay_out, rows_of, sample_of
+from sqlminer.inputs.margins import Margins
 from sqlminer.inputs.returns import without_returns_unseen
 from sqlminer.inputs.transactions import Transactions
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError, did_you_mean
@@ -44,10 +45,21 @@ def checked_subquery(engine: Engine, query: str, hint: str = "") -> str:
 def from_relation(engine: Engine, relation: str, reading: Reading) -> Transactions:
     """Read anything with named and typed columns that can stand after FROM."""
     sample = sample_of(engine, relation)
-    plan = infer(sample, reading)
+    return from_columns(engine, relation, sample.columns, infer(sample, reading), reading)
+
+
+def from_columns(engine: Engine, relation: str, columns: list[Column], plan: Plan, reading: Reading) -> Transactions:
     if plan.layout != "list":
         reading.refuse(f"typed columns in the {plan.layout} layout", "delimiter")
-    return lay_out(engine, relation, sample.columns, plan, reading)
+    if plan.total and engine.dialect is DUCKDB:
+        # A table with a column of totals may have a row of them too, as pandas' margins have.
+        largest = f"{DUCKDB.identifier(plan.total)} DESC"
+        last = engine.render("query/ordered", query=rows_of(engine, relation), order=[largest], limit=1)
+        own = sample_of(engine, _subquery(DUCKDB, last))
+        margins = Margins(list(own.values), totals=list(own.fetch()))
+        relation, notes = margins.left_out(engine, relation, set(own.values) - set(plan.items))
+        plan = replace(plan, notes=(*plan.notes, *notes))
+    return lay_out(engine, relation, columns, plan, reading)
 
 
 def long_query(dialect: Dialect, reading: Reading) -> Transactions:

@@ -17,6 +17,8 @@ from sqlminer.sources.database import choose_table, no_such_table, unterminated
 
 # Weka allows a comment at the end of any line; the library does not.
 _ARFF_COMMENT = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|\s%.*""")
+# Nor does it know dates, which are as good as text here.
+_ARFF_DATE = re.compile(r"""(?i)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*""")
 
 
 def parquet_relation(engine: Engine, files: list[File]) -> tuple[str, list[str]]:
@@ -41,7 +43,8 @@ def arff_relation(file: File, scratch: Path) -> str:
 
     try:
         with file.open() as text:
-            data = arff.load(_ARFF_COMMENT.sub(r"\1", line) if "%" in line else line for line in text)
+            lines = (_ARFF_COMMENT.sub(r"\1", line) if "%" in line else line for line in text)
+            data = arff.load(_ARFF_DATE.sub(r"\1string", line) for line in lines)
     except arff.ArffException as error:
         raise SqlminerError(f"{file.name} is not valid ARFF: {error}") from error
     header = [name for name, _ in data["attributes"]]

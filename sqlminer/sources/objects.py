@@ -131,7 +131,7 @@ def _baskets(
     if nested := [cls for cls in item_types.classes if issubclass(cls, list | tuple | set | frozenset | dict)]:
         raise UsageError(f"An item cannot be a {nested[0].__name__}. Use text or numbers.")
     columns = [Column("tid", key_types.common), Column("items", f"{item_types.common}[]")]
-    relation = engine.render("load/keyed_baskets", path=path, columns=columns)
+    relation = engine.render("load/keyed_baskets", paths=[path], columns=columns)
     return replace(lay_out(engine, relation, columns, Plan("baskets", ("tid",), ("items",)), reading), how="baskets")
 
 

@@ -93,6 +93,8 @@ KEYS: dict[type, dict[str, type]] = {
         "encoding": str,
         "skip_column": tuple,
         "bins": int,
+        "true": tuple,
+        "keep": tuple,
     },
     BasketSizes: {"lines": int, "largest": int, "up_to_1": int, "up_to_5": int, "up_to_20": int},
     Source: {

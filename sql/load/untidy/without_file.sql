@@ -1,0 +1,1 @@
+ALTER TABLE {{ table }} DROP COLUMN sqlminer_file

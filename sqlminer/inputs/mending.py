@@ -1,0 +1,143 @@
+"""Goes over all the (tid, item) rows: mends items as their owners meant them, and checks what was inferred."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from sqlminer.engines.workspace import Workspace
+from sqlminer.inputs.cells import MISSING
+from sqlminer.inputs.files import File
+from sqlminer.inputs.layouts import FILE_NUMBER, rows_of
+from sqlminer.inputs.lists import SEPARATORS
+from sqlminer.inputs.sample import SAMPLE_ROWS
+from sqlminer.inputs.transactions import Transactions, mended_note
+from sqlminer.model.errors import SqlminerError
+from sqlminer.model.reading import Reading, Untidiness
+from sqlminer.model.text import counted
+
+
+class _Form(NamedTuple):
+    """A way to write an item with its quantity. The pattern has a group for each."""
+
+    pattern: str
+    name_group: int
+    needs: Literal["nothing", "most", "counts"]
+    """What makes it one: being on most lines, or also having numbers that behave as counts do."""
+
+
+_NUMBER = r"(-?\d+(?:[.,]\d+)?)"
+_WEIGHT = _Form(rf"^(.+?)\s*=\s*{_NUMBER}$", 1, "nothing")
+_FORMS = (
+    _Form(rf"^{_NUMBER}\s*(?:[×✕*]\s*|[xX]\s+)(.+)$", 2, "most"),
+    _Form(rf"^(.+?)(?:\s*[×✕*]|\s+[xX])\s*{_NUMBER}$", 1, "most"),
+    _Form(rf"(?:^|\|)name:([^|]+)\|(?:.*\|)?quantity:{_NUMBER}", 1, "most"),
+    _Form(rf"^[(\[]?[x×]?{_NUMBER}(?:[x×)\]]+\s*|\s+)(\D.*)$", 2, "counts"),
+    _Form(rf"^(.+?)\s*[(\[][^\d()]{{0,12}}{_NUMBER}[^\d()]{{0,8}}[)\]]$", 1, "counts"),
+    _Form(rf"^(.+?)(?:\s*:\s*|\s+(?:-\s+)?){_NUMBER}\s*[x×]$", 1, "counts"),
+    _Form(rf"^(.+?)\s*:\s*{_NUMBER}$", 1, "counts"),
+)
+_ROWS_FOR_REPEATS = 200_000
+
+
+def mended(work: Workspace, found: Transactions, reading: Reading, files: list[File]) -> Transactions:
+    """`found` is the working table `transactions`. With no `files`, it is a caller's own values, which are exact."""
+    mender = _Mender(work, found, reading)
+    texts = {column.name for column in work.engine.columns(found.sql) if column.kind == "text"}
+    has_items = found.item in texts and found.layout in ("long", "list", "baskets")
+    if files and len(found.ids) == 1 and found.tid[0] in texts and found.layout in ("long", "list"):
+        mender.mend_ids(found.tid[0])
+    if has_items and files:
+        mender.mend("quotes", found.item, "Took the single quotes off the items", first=SAMPLE_ROWS)
+    if has_items and (files or found.layout == "list"):
+        mender.mend_quantities(weighted=bool(files) and files[0].ending == ".basket")
+    if has_items and files:
+        mender.mend_nulls(found.item, found.filler)
+        mender.check_separators()
+    if found.item in texts and files:
+        mender.mend("accents", found.item, "Gave one encoding to the accents and spaces in items")
+    if FILE_NUMBER in (column.name for column in work.engine.columns(rows_of(work.engine, mender.table))):
+        mender.check_ids(files)
+        work.ask("load/untidy/without_file", table=mender.table)
+    ignores = (*found.ignores, *["form"] * bool(files and found.item in texts and reading.mends("accents")))
+    return replace(found, sql=rows_of(work.engine, mender.table), notes=(*found.notes, *mender.notes), ignores=ignores)
+
+
+class _Mender:
+    def __init__(self, work: Workspace, found: Transactions, reading: Reading) -> None:
+        self.work, self.found, self.reading = work, found, reading
+        self.notes: list[str] = []
+
+    @property
+    def table(self) -> str:
+        return self.work.tables["transactions"]
+
+    def mend(
+        self, kind: Untidiness, column: str, change: str, first: int = 0, template: str = "", **context: object
+    ) -> None:
+        """Make the changes that a template finds. If the `first` rows need none, the others are not looked at."""
+        if not self.reading.mends(kind):
+            return
+        for rows in dict.fromkeys((first, 0)):
+            context |= {"table": self.table, "column": column, "first": rows}
+            changes = self.work.render(f"load/untidy/{template or kind}", **context)
+            if not (changed := self.work.ask("load/untidy/changed", changes=changes)):
+                return
+        [(lines, typed, _)], holds_ids = changed, column != self.found.item
+        self.work.build("transactions", "load/untidy/mended", changes=changes, holds_ids=holds_ids, **context)
+        self.notes.append(mended_note(f"{change}, such as {typed!r}, on {counted(lines, 'line')}", kind))
+
+    def mend_ids(self, column: str) -> None:
+        self.mend("totals", column, "Left out what has no item and words for an id", 0, "footers", item=self.found.item)
+        self.mend_nulls(column)
+
+    def mend_nulls(self, column: str, filler: str | None = None) -> None:
+        marks = {spell(mark) for mark in MISSING for spell in (str.lower, str.upper, str.title)} | {"NaN", "?"}
+        asked = {"table": self.table, "column": column, "marks": sorted(marks), "first": SAMPLE_ROWS}
+        if filler or self.work.ask("load/untidy/wordy", **asked):
+            what = "item" if column == self.found.item else "id"
+            self.mend("nulls", column, f"Left out the marks of a missing {what}", missing=MISSING, filler=filler)
+
+    def mend_quantities(self, weighted: bool) -> None:
+        # A row an item has a column for its quantity, so a bare number there is part of the name.
+        forms = [form for form in _FORMS if form.needs == "most" or self.found.layout != "long"]
+        context = {"forms": [_WEIGHT] if weighted else forms, "keep_returns": self.reading.keep_returns}
+        first = 0 if weighted else SAMPLE_ROWS
+        self.mend("quantities", self.found.item, "Took the quantities off the items", first, "", **context)
+
+    def check_separators(self) -> None:
+        """The first rows may have had one item each, or another separator than the later ones."""
+        found, reading, work = self.found, self.reading, self.work
+        if reading.delimiter or reading.layout == "long":
+            return
+        repeats = {"table": self.table, "keys": found.tid, "first": _ROWS_FOR_REPEATS}
+        if found.layout == "long" and work.ask("load/untidy/repeats", **repeats)[0][1]:
+            return
+        asked = {"table": self.table, "item": found.item, "separators": SEPARATORS + "\t", "first": SAMPLE_ROWS}
+        for text, separator in work.ask("load/untidy/joined", **asked):
+            delimiter = f"--delimiter {separator!r}" * (separator != "\n")
+            several, one = (
+                (f"--layout list {delimiter}", "--layout long") if found.layout == "long" else (delimiter, "")
+            )
+            raise SqlminerError(
+                f"{text[:80]!r} seems to be several items, though the first rows showed no such separator. "
+                f"If it is, give {several.strip()}, and use no other in the file. "
+                f"If it is one item, give {one or 'the separator that the file does use, with --delimiter'}."
+            )
+
+    def check_ids(self, files: list[File]) -> None:
+        """A transaction may be cut in two where one file ends, or be whole in both of two exports."""
+        found = self.found
+        keys, step = [*found.tid, *filter(None, [found.by])], 1 + self.work.count("transactions") // _ROWS_FOR_REPEATS
+        [(shared, share_items)] = self.work.ask(
+            "load/untidy/shared_ids", table=self.table, keys=keys, item=found.item, step=step
+        )
+        if shared < max(2, len(files) / step) or not self.reading.mends("ids"):
+            return
+        cause = f"The same {' + '.join(found.ids)} is in several files, with different items."
+        apart = (
+            f"If the ids start again in each file, give --tid filename {' '.join(f'--tid {n!r}' for n in found.ids)}."
+        )
+        # The programs that write Parquet in parts often spread a transaction's lines over them.
+        if files[0].format == "parquet" and not share_items:
+            self.notes.append(f"{cause} Those were mined as one transaction. {apart}")
+        else:
+            raise SqlminerError(f"{cause} {apart} If they are parts of one transaction, give --keep ids.")
