@@ -197,6 +197,8 @@ ANSWERS = "agree,agree,neutral\nneutral,disagree,\nagree,neutral,neutral\ndisagr
         ("Item1,Item2,Item3\n" + ANSWERS, "--layout"),
         ("A1,A2,A3\n" + ANSWERS, "--layout"),
         ("tid,items\n" + lines("{n},{items}", "/"), "--layout list --delimiter '/'"),
+        ('tid,items\n1,"a,f"\n2,e\n3,d\n4,a\n5,b\n', "one item or several"),
+        ("f,a,d\ne,c,\nb,h,\nh,,\ne,,\n", "--header"),
         ("tid,items\n1,{'milk': 2}\n2,{'tea': 1}\n", "pairs or records"),
         ("tid,items\n1,\"[('milk', 2), ('tea', 1)]\"\n2,[]\n", "pairs or records"),
         ("code,category\nDOT,fees\nPOST,shipping\n22423,kitchen\n22424,kitchen\n", "--header"),

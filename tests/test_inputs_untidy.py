@@ -89,6 +89,7 @@ QUANTITY_FORMS = [
     "{name} (Menge: {n})",
     "{name} {n}x",
     "{name}: {n}",
+    "{name} - {n} pcs",
     "{n} {name}",
 ]
 MENDED = {
@@ -103,6 +104,7 @@ MENDED = {
     "pivot": ("totals", pivot()),
     "pivot of quantities": ("totals", pivot("quantity", "Gesamtergebnis")),
     "pivot by name": ("totals", pivot(ids="guest {1}", label="Sum", column=False)),
+    "pivot with totals first": ("totals", [pivot()[0], pivot()[-1], *pivot()[1:-1]]),
     "pivot with a column": ("totals", pivot(row=False)),
     "pivot with no ids": ("totals", [row[1:] for row in pivot(column=False)]),
     "units": ("units", [LONG[0], ["no.", "name", "pcs"], *LINES]),
@@ -186,6 +188,7 @@ LEFT_ALONE = {
     "sizes after all names": SCREWS,
     "sizes before all names": TIMBER,
     "multipacks": PACKS,
+    "numbered courses": [[f"{name} {n}" for name, n in order.items()] for order in ORDERS],
     "weights in another file": [[f"{name}={n}" for name, n in order.items()] for order in ORDERS],
     "NA among names": with_extra(["NA", "NULL"]),
     "a word among codes": [*CODES, ["POST", 100], ["POST"]],
@@ -323,6 +326,7 @@ AMBIGUOUS = {
     "ticks": ("--true", onehot("✓", "")),
     "o and x": ("--true", onehot("O", "X")),
     "one and two": ("--true", [["tid", *NAMES], *([n, *row] for n, row in enumerate(onehot(1, 2)[1:]))]),
+    "remarks last": ("--skip-column", [[*basket, *[""] * (4 - len(basket)), "paid"] for basket in BASKETS]),
     "names first": ("--tid", [[f"plant {chr(97 + n)}", *basket] for n, basket in enumerate(BASKETS)]),
     "customers first": (
         "--skip-column",

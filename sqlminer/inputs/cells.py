@@ -24,6 +24,8 @@ def is_number(cell: str) -> bool:
 def amount(cell: str) -> float:
     """What a cell adds to a sum, as in load/untidy/sums.sql. A mark counts as 1."""
     number = re.sub(r"[$¢-¥₠-⃀\s]", "", cell)
+    if re.search(r"\d[.,]\d{3}[.,]", number):
+        number = re.sub(r"[.,](\d{3})", r"\1", number)
     return float(number.replace(",", ".")) if is_number(number) else float(cell.lower() not in NO)
 
 

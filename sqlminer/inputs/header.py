@@ -144,11 +144,12 @@ def _heads_flags(row: Sequence[str], below: Rows) -> bool:
     start = int(len(row) > 2)
     # The last row may hold totals.
     flags = {cell.lower() for other in below[: -1 if len(below) > 4 else None] for cell in other[start:]}
-    in_words = len(flags.difference(NO)) <= 2 < min(len(row), len(below)) and not any(map(is_number, row))
+    words = flags.difference(NO)
+    in_words = len(words) <= 2 < len(below) and any(other.count(cell) > 1 for other in below for cell in other if cell)
     return (
         len(row) > 1
         and any(flags)
-        and (all(map(is_flag, flags)) or (in_words and flags.isdisjoint(map(str.lower, filter(None, row)))))
+        and (all(map(is_flag, flags)) or (in_words and words.isdisjoint(map(str.lower, row))))
         and all(unpadded(row)[start:])
         and not all(map(is_flag, row[start:]))
         and 2 * sum(len(other) == len(row) for other in below) > len(below)

@@ -204,16 +204,17 @@ class _Inference:
             return "long"
         if self._holds_lists(item):
             return "list"
-        separators = lists.SEPARATORS + " " * bool(called([item], ITEMS))
-        if unusual := next((mark for mark in "/+&" if lists.are_lists(cells, mark)), None):
+        is_plural = bool(called([item], ITEMS))
+        if unusual := next((mark for mark in lists.UNUSUAL_SEPARATORS if lists.are_lists(cells, mark)), None):
             raise SqlminerError(
                 f"Cannot tell whether {unusual!r} divides several items in {item}. "
                 f"Give --layout long, or --layout list --delimiter {unusual!r}."
             )
-        divided = [cell for cell in cells if any(separator in cell for separator in separators)]
-        if len(cells) > 1 and 2 * len(divided) >= len(cells):
+        divided = [cell for cell in cells if any(separator in cell for separator in lists.SEPARATORS)]
+        spaced = [cell for cell in cells if " " in cell and is_plural]
+        if len(cells) > 1 and (2 * len(divided + spaced) >= len(cells) or (divided and is_plural)):
             raise SqlminerError(
-                f"Cannot tell whether {divided[0]!r} in {item} is one item or several. "
+                f"Cannot tell whether {(divided + spaced)[0]!r} in {item} is one item or several. "
                 "Give --layout long or --layout list."
             )
         return "long"
@@ -354,6 +355,8 @@ class _Inference:
             return items[:1]
         if not self.tid and sample.leads(items[0], items):
             return items[:1]
+        if len(items) > 2 and sample.is_padded(items[:-1]) and not sample.is_padded(items):
+            return items[-1:]
         return [
             name
             for name in items[:3]

@@ -5,7 +5,8 @@ import re
 from sqlminer.inputs.cells import divides_better, has_digit
 from sqlminer.model.errors import SqlminerError
 
-SEPARATORS = "\n;|,"
+SEPARATORS = "\n;|,\N{FULLWIDTH SEMICOLON}\N{FULLWIDTH COMMA}\N{IDEOGRAPHIC COMMA}"
+UNUSUAL_SEPARATORS = "/+&"
 # A printed list: ['a', 'b'], ["a"], ('a',), {a,b}, frozenset({'a'}) or NumPy's ['a' 'b'].
 OPENING = r"^\s*(frozenset\(\{?|set\(|[\[{(])"
 CLOSING = r"(\}\)|[\]})])\s*$"

@@ -1,4 +1,4 @@
-"""Rows at the edge of a table that are not data: units under the header, and totals at the end.
+"""Rows at the edge of a table that are not data: units under the header, and totals at either end.
 
 A few rows show which may be such. All the rows then settle it.
 """
@@ -49,7 +49,7 @@ class Margins:
     _is_labelled: bool = False
     _has_gap: bool = False
 
-    def suspect_totals(self, row: Sequence[str], others: Rows) -> None:
+    def suspect_totals(self, row: Sequence[str], others: Rows) -> bool:
         """Note a row that has a label or a gap where no other has, or whose numbers are as large as sums are."""
         cells = _beside(row, others)
         sums = [(max(read), sum(map(amount, column))) for cell, column in cells if (read := _readings(cell))]
@@ -59,9 +59,10 @@ class Margins:
         # Where ids are on first lines only, a blank one is usual, and the label is where the item would be.
         is_new = any(cell and not _readings(cell) and cell not in column for cell, column in cells)
         has_gap |= is_new and any(are_large) and any(not cell for cell, _ in cells)
-        if sums and (is_labelled or has_gap or (len(are_large) > 1 and all(are_large))):
+        if is_suspect := bool(sums) and (is_labelled or has_gap or (len(are_large) > 1 and all(are_large))):
             self.totals.append(row)
             self._is_labelled, self._has_gap = is_labelled, has_gap
+        return is_suspect
 
     def left_out(self, engine: Engine, relation: str, keys: Collection[str] = ()) -> tuple[str, list[str]]:
         """The `relation` without those of the rows that are no data, and notes that say so."""

@@ -7,8 +7,8 @@ from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.cells import MISSING
 from sqlminer.inputs.files import File
 from sqlminer.inputs.layouts import FILE_NUMBER, rows_of
-from sqlminer.inputs.lists import SEPARATORS
-from sqlminer.inputs.sample import SAMPLE_ROWS
+from sqlminer.inputs.lists import SEPARATORS, UNUSUAL_SEPARATORS
+from sqlminer.inputs.sample import FILENAME, SAMPLE_ROWS
 from sqlminer.inputs.transactions import Transactions, mended_note
 from sqlminer.model.errors import SqlminerError
 from sqlminer.model.reading import Reading, Untidiness
@@ -26,16 +26,17 @@ class _Form(NamedTuple):
 
 _NUMBER = r"(-?\d+(?:[.,]\d+)?)"
 _WEIGHT = _Form(rf"^(.+?)\s*=\s*{_NUMBER}$", 1, "nothing")
+# \x{445} is the Cyrillic letter that looks like x.
 _FORMS = (
-    _Form(rf"^{_NUMBER}\s*(?:[×✕*]\s*|[xX]\s+)(.+)$", 2, "most"),
-    _Form(rf"^(.+?)(?:\s*[×✕*]|\s+[xX])\s*{_NUMBER}$", 1, "most"),
+    _Form(rf"^{_NUMBER}\s*(?:[×✕*]\s*|[xX\x{{445}}]\s+)(.+)$", 2, "most"),
+    _Form(rf"^(.+?)(?:\s*[×✕*]|\s+[xX\x{{445}}])\s*{_NUMBER}$", 1, "most"),
     _Form(rf"(?:^|\|)name:([^|]+)\|(?:.*\|)?quantity:{_NUMBER}", 1, "most"),
     _Form(rf"^[(\[]?[x×]?{_NUMBER}(?:[x×)\]]+\s*|\s+)(\D.*)$", 2, "counts"),
     _Form(rf"^(.+?)\s*[(\[][^\d()]{{0,12}}{_NUMBER}[^\d()]{{0,8}}[)\]]$", 1, "counts"),
-    _Form(rf"^(.+?)(?:\s*:\s*|\s+(?:-\s+)?){_NUMBER}\s*[x×]$", 1, "counts"),
-    _Form(rf"^(.+?)\s*:\s*{_NUMBER}$", 1, "counts"),
+    _Form(rf"^(.+?)\s+{_NUMBER}\s*[x×]$", 1, "counts"),
+    _Form(rf"^(.+?)(?:\s*:\s*|\s+-\s+){_NUMBER}\s*\D{{0,5}}$", 1, "counts"),
 )
-_ROWS_FOR_REPEATS = 200_000
+_MANY_ROWS = 200_000
 
 
 def mended(work: Workspace, found: Transactions, reading: Reading, files: list[File]) -> Transactions:
@@ -43,10 +44,10 @@ def mended(work: Workspace, found: Transactions, reading: Reading, files: list[F
     mender = _Mender(work, found, reading)
     texts = {column.name for column in work.engine.columns(found.sql) if column.kind == "text"}
     has_items = found.item in texts and found.layout in ("long", "list", "baskets")
-    if files and len(found.ids) == 1 and found.tid[0] in texts and found.layout in ("long", "list"):
+    if files and len(found.ids) == 1 and found.tid[0] in texts:
         mender.mend_ids(found.tid[0])
     if has_items and files:
-        mender.mend("quotes", found.item, "Took the single quotes off the items", first=SAMPLE_ROWS)
+        mender.mend("quotes", found.item, "Took the quotes off the items", first=SAMPLE_ROWS)
     if has_items and (files or found.layout == "list"):
         mender.mend_quantities(weighted=bool(files) and files[0].ending == ".basket")
     if has_items and files:
@@ -108,34 +109,32 @@ class _Mender:
         found, reading, work = self.found, self.reading, self.work
         if reading.delimiter or reading.layout == "long":
             return
-        repeats = {"table": self.table, "keys": found.tid, "first": _ROWS_FOR_REPEATS}
+        repeats = {"table": self.table, "keys": found.tid, "first": _MANY_ROWS}
         if found.layout == "long" and work.ask("load/untidy/repeats", **repeats)[0][1]:
             return
-        asked = {"table": self.table, "item": found.item, "separators": SEPARATORS + "\t", "first": SAMPLE_ROWS}
-        for text, separator in work.ask("load/untidy/joined", **asked):
-            delimiter = f"--delimiter {separator!r}" * (separator != "\n")
-            several, one = (
-                (f"--layout list {delimiter}", "--layout long") if found.layout == "long" else (delimiter, "")
-            )
+        separators = SEPARATORS + "\t" + UNUSUAL_SEPARATORS * (found.layout == "long")
+        asked = {"table": self.table, "item": found.item, "separators": separators, "first": _MANY_ROWS}
+        divided = work.ask("load/untidy/joined", **asked, into_items=False)
+        for text, separator in divided and work.ask("load/untidy/joined", **asked, into_items=True):
+            several, one = f" --delimiter {separator!r}" * (separator != "\n"), "the true separator with --delimiter"
+            if found.layout == "long":
+                several, one = f" --layout list{several}", "--layout long"
             raise SqlminerError(
-                f"{text[:80]!r} seems to be several items, though the first rows showed no such separator. "
-                f"If it is, give {several.strip()}, and use no other in the file. "
-                f"If it is one item, give {one or 'the separator that the file does use, with --delimiter'}."
+                f"{text[:80]!r} seems to be several items, though the first rows showed no such separator. If it is, "
+                f"use one separator in the whole file{several and f', and give{several}'}. If not, give {one}."
             )
 
     def check_ids(self, files: list[File]) -> None:
         """A transaction may be cut in two where one file ends, or be whole in both of two exports."""
         found = self.found
-        keys, step = [*found.tid, *filter(None, [found.by])], 1 + self.work.count("transactions") // _ROWS_FOR_REPEATS
+        keys, step = [*found.tid, *filter(None, [found.by])], 1 + self.work.count("transactions") // _MANY_ROWS
         [(shared, share_items)] = self.work.ask(
             "load/untidy/shared_ids", table=self.table, keys=keys, item=found.item, step=step
         )
         if shared < max(2, len(files) / step) or not self.reading.mends("ids"):
             return
         cause = f"The same {' + '.join(found.ids)} is in several files, with different items."
-        apart = (
-            f"If the ids start again in each file, give --tid filename {' '.join(f'--tid {n!r}' for n in found.ids)}."
-        )
+        apart = f"If the ids start again in each file, give --tid {' --tid '.join(map(repr, (FILENAME, *found.ids)))}."
         # The programs that write Parquet in parts often spread a transaction's lines over them.
         if files[0].format == "parquet" and not share_items:
             self.notes.append(f"{cause} Those were mined as one transaction. {apart}")

@@ -95,7 +95,10 @@ class Onehot:
         are_shared = all(3 * sum(word in cells for cells in columns) >= max(4, len(names)) for word in words)
         if is_known or len(words) > 2 or not are_shared or len(self.sample.values[names[0]]) < 3:
             return []
-        return sorted(words, key=lambda word: (word.startswith("n"), word))
+        return sorted(words, key=lambda word: (word.startswith("n"), self._count(word, names), word))
+
+    def _count(self, word: str, names: Sequence[str]) -> int:
+        return sum(cell.lower() == word for name in names for cell in self.sample.values[name])
 
     def total(self, names: Sequence[str]) -> str | None:
         """The last column, if it holds the sum of the others or counts those that are held."""
@@ -119,9 +122,10 @@ class Onehot:
                 raise self._unknown_mark(name, odd)
 
         def is_stray(cells: list[str]) -> bool:
-            never_absent = len(cells) > 3 and all(map(amount, cells))
-            stands_out = 3 * len(numbers) <= len(names) and 5 * sum(not is_flag(cell) for cell in cells) > len(cells)
-            return never_absent or (stands_out and len(cells) > 9)
+            among_flags = 3 * len(numbers) <= len(names) and len(cells) > 9
+            if all(map(amount, cells)):
+                return among_flags or len(set(cells)) > 3 or len(cells) > 19
+            return among_flags and 5 * sum(not is_flag(cell) for cell in cells) > len(cells)
 
         return [name for name in numbers if is_stray(sample.values[name])]
 

@@ -183,8 +183,8 @@ class Text:
             if self.header and rows and may_be_units(rows[0], rows[1:]):
                 units, *rows = rows
                 margins.units += [units] * self.reading.mends("units")
-            if last and self.reading.mends("totals"):
-                margins.suspect_totals(last[0], rows)
+            if last and rows and self.reading.mends("totals") and not margins.suspect_totals(last[0], rows):
+                margins.suspect_totals(rows[0], rows[1:] + last)
         return margins
 
     def _sample(self, margins: Margins) -> Sample:

@@ -1,7 +1,7 @@
-{# Items without their single quotes, if all of them have those. #}
+{# Items without their quotes, if all of them are in quotes. #}
 {% extends 'load/untidy/changes.sql' %}
 {% block changes %}
 SELECT typed, nullif(trim(replace(typed[2:-2], '''''', '''')), '') AS meant, lines
 FROM texts
-QUALIFY bool_and(typed LIKE '''%''') OVER ()
+QUALIFY bool_and(regexp_full_match(typed, '''.*''|".*"|‘.*’|“.*”')) OVER ()
 {% endblock %}
