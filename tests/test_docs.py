@@ -33,6 +33,8 @@ def beside_the_fixtures(in_scratch_folder):
 def test_examples_run(cli, page):
     if "sqlminer report" in page.read_text():
         pytest.importorskip("plotly", reason="needs the report extra")
+    if "from mlxtend." in page.read_text():
+        pytest.importorskip("mlxtend", reason="needs the benchmark extra")
     names = {}
     for language, code in examples(page):
         if language == "sh":
@@ -67,6 +69,7 @@ def test_every_measure_and_public_name_is_documented():
     measures, python = ((ROOT / "docs" / name).read_text() for name in ("measures.md", "python.md"))
     assert [name for name in BASIC_MEASURES + FURTHER_MEASURES if f"| `{name}` |" not in measures] == []
     methods = [name for name, _ in inspect.getmembers(sqlminer.Run) if name[0] != "_"]
+    methods += [name for name in vars(sqlminer.Result) if name[0] != "_"]
     assert [name for name in sqlminer.__all__ + methods if not re.search(rf"[`=]{name}\b", python)] == []
 
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sqlminer.cli.app import option
-from sqlminer.model.arguments import one_of
 from sqlminer.model.errors import UsageError
 from sqlminer.model.options import Heading
 from sqlminer.model.text import printable
@@ -20,7 +19,8 @@ if TYPE_CHECKING:
     from sqlminer.output.result import Result
 
 Format = Annotated[
-    str | None, option(Heading.OUTPUT, "table, csv, json, jsonl or parquet; for rules also graphml or pmml.", "NAME")
+    str | None,
+    option(Heading.OUTPUT, "table, csv, json, jsonl, parquet or xlsx; for rules also graphml or pmml.", "NAME"),
 ]
 Output = Annotated[
     Path | None, option(Heading.OUTPUT, "Write to this file, in the format of its ending.", "FILE", "--output", "-o")
@@ -39,9 +39,9 @@ def check_destination(format: str | None, output: Path | None) -> str:
     if output is not None:
         check_target(output)
         return export.format_for(output, format)
-    if format == "parquet" and sys.stdout.isatty():
-        raise UsageError("Parquet is not for a terminal. Give -o FILE, or redirect the output.")
-    return one_of(format or "table", export.FORMATS, "--format")
+    if format in ("parquet", "xlsx") and sys.stdout.isatty():
+        raise UsageError(f"--format {format} is not for a terminal. Give -o FILE, or redirect the output.")
+    return export.writable(format or "table")
 
 
 @contextmanager

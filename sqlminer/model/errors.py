@@ -38,11 +38,13 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f" Did you mean {' or '.join(repr(by_folded[name]) for name in near[:3])}?" if near else ""
 
 
-def import_extra(module: str, extra: str) -> ModuleType:
-    """Import a module that rests on an optional dependency."""
+def import_extra(module: str, extra: str | None = None) -> ModuleType:
+    """Import an optional package, or a module that rests on one of sqlminer's extras."""
     try:
         return import_module(module)
     except ImportError as error:
+        if extra is None:
+            raise SqlminerError(f"This needs {module} ({error}). Run: pip install {module}") from error
         raise SqlminerError(
             f"This needs the {extra} extra ({error}). In sqlminer's folder, run: pip install '.[{extra}]'"
         ) from error

@@ -26,6 +26,13 @@ def times(lift: float) -> str:
     return f"{lift:,.{0 if lift >= 10 else 1 if lift >= 1.5 else 2 if lift >= 1.005 else 4}f}"
 
 
+def items_text(items: Sequence[object]) -> str:
+    """As in a cell: a, b, "c, d". No two lists give the same text."""
+    return ", ".join(
+        ['"' + name.replace('"', '""') + '"' if "," in name or name[:1] == '"' else name for name in map(str, items)]
+    )
+
+
 def joined(names: Sequence[object]) -> str:
     """As in a sentence: a, b and c."""
     return " and ".join(filter(None, (", ".join(map(str, names[:-1])), str(names[-1]))))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from html import escape
 
-from sqlminer.model.text import printable
+from sqlminer.model.text import items_text, printable
 from sqlminer.output.rows import Row, Rows
 
 UNLIMITED_WIDTH = 10_000
@@ -20,17 +20,12 @@ def cell(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, list | tuple):
-        return "{" + ", ".join(_item(item) for item in value) + "}"
+        return "{" + printable(items_text(value)) + "}"
     if isinstance(value, float):
         return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")
     return printable(str(value))
-
-
-def _item(item: object) -> str:
-    name = printable(str(item))
-    return f'"{name}"' if "," in name else name
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]], width: int | None = None, keep: str = "") -> str:

@@ -6,23 +6,35 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import ModuleType
 from typing import BinaryIO
 
 from sqlminer.model.arguments import expanded, one_of
-from sqlminer.model.errors import SqlminerError, UsageError
+from sqlminer.model.errors import SqlminerError, UsageError, import_extra
 from sqlminer.model.source_files import SourceFiles
 from sqlminer.output import display, interchange
 from sqlminer.output.overwriting import check_target
 from sqlminer.output.rows import Rows
 
-FORMATS = ("table", "csv", "json", "jsonl", "parquet", "graphml", "pmml")
+FORMATS = ("table", "csv", "json", "jsonl", "parquet", "xlsx", "graphml", "pmml")
 _ENDINGS = {".txt": "table", ".ndjson": "jsonl"} | {f".{format}": format for format in FORMATS[1:]}
 
 
 def format_for(path: Path, format: str | None) -> str:
     if format is None and path.suffix.lower() not in _ENDINGS:
         raise UsageError(f"The ending of {path} names no format. Use {', '.join(_ENDINGS)}, or give --format.")
-    return one_of(format or _ENDINGS[path.suffix.lower()], FORMATS, "--format")
+    return writable(format or _ENDINGS[path.suffix.lower()])
+
+
+def writable(format: str) -> str:
+    """The format, if it is known and what it needs is installed."""
+    if format == "xlsx":
+        _workbook()
+    return one_of(format, FORMATS, "--format")
+
+
+def _workbook() -> ModuleType:
+    return import_extra("sqlminer.output.workbook", "xlsx")
 
 
 @contextmanager
@@ -64,11 +76,13 @@ def write(result: Rows, target: str | PathLike[str] | BinaryIO, format: str | No
         format = format_for(path, format)
         destination = replacing(path, result.source_files() if path.exists() else None)
     else:
-        format = one_of(format or "csv", FORMATS, "--format")
+        format = writable(format or "csv")
         destination = _streaming(target)
     with destination as draft:
         if format == "table":
             draft.write_text(display.text(result, display.UNLIMITED_WIDTH) + "\n", encoding="utf-8")
+        elif format == "xlsx":
+            _workbook().write(result, draft)
         elif format in ("graphml", "pmml"):
             interchange.write(result, draft, format)
         else:

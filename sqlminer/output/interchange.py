@@ -2,27 +2,22 @@
 
 import re
 import shutil
-from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
-from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, TextIO
+from typing import TextIO
 
 from sqlminer.model.errors import UsageError
 from sqlminer.model.version import __version__
+from sqlminer.output.graph import Graph
 from sqlminer.output.rows import Rows
-from sqlminer.queries.stored import StoredRun
-
-_Rules = Iterator[dict[str, Any]]
 
 # XML cannot hold these at all, even as references.
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A parser would turn bare white space in an attribute into spaces.
 _REFERENCES = str.maketrans({'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"})
-_GRAPHML_TYPES = {"label": "string", "kind": "string", "code": "string", "segment": "string", "count": "long"}
-_GRAPHML_TYPES |= {"new_count": "long", "held": "boolean"}
+_GRAPHML_TYPES = {str: "string", int: "long", float: "double", bool: "boolean"}
 
 _PMML_START = """\
 <PMML xmlns="http://www.dmg.org/PMML-4_4" version="4.4">
@@ -46,17 +41,12 @@ _PMML_START = """\
 
 
 def write(result: Rows, draft: Path, format: str) -> None:
-    if result.noun != "rules" or result.run is None or "confidence" not in result.columns:
-        raise UsageError(f"--format {format} holds only the rules of one run. Use it with `sqlminer rules`.")
-    if format == "pmml":
-        result.run.refuse_if_next("PMML")
     with draft.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
-        rules = (dict(zip(result.columns, row, strict=True)) for row in result)
         if format == "graphml":
-            _write_graphml(rules, result.columns, file)
+            _write_graphml(Graph(result), file)
         else:
-            _write_pmml(rules, result.run, file, draft.parent)
+            _write_pmml(result, file, draft.parent)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -65,52 +55,30 @@ def _xml(text: str) -> str:
     return escape(_ILLEGAL.sub(lambda match: ascii(match[0])[1:-1], text), quote=False).translate(_REFERENCES)
 
 
-def _write_graphml(rules: _Rules, columns: list[str], file: TextIO) -> None:
-    """Items and rules are both nodes, so that a side can have several items: lhs → rule → rhs."""
-    measures = [name for name in columns if name not in ("segment", "lhs", "rhs", "lhs_codes", "rhs_codes")]
+def _write_graphml(graph: Graph, file: TextIO) -> None:
     file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
-    for key in [
-        "label",
-        "kind",
-        *["code"] * ("lhs_codes" in columns),
-        *["segment"] * ("segment" in columns),
-        *measures,
-    ]:
-        kind = _GRAPHML_TYPES.get(key, "double")
-        file.write(f'<key id="{key}" for="node" attr.name="{key}" attr.type="{kind}"/>\n')
+    for key, kind in graph.attributes.items():
+        file.write(f'<key id="{key}" for="node" attr.name="{key}" attr.type="{_GRAPHML_TYPES[kind]}"/>\n')
     file.write('<graph id="rules" edgedefault="directed">\n')
-    nodes: dict[str, str] = {}
-
-    def write_node(id: str, **data: object) -> None:
-        fields = "".join([f'<data key="{key}">{value}</data>' for key, value in data.items()])
-        file.write(f'<node id="{id}">{fields}</node>\n')
-
-    for number, rule in enumerate(rules, 1):
-        lhs, rhs = list(map(str, rule["lhs"])), list(map(str, rule["rhs"]))
-        codes = rule.get("lhs_codes", []) + rule.get("rhs_codes", [])
-        for place, item in enumerate(lhs + rhs):
-            if item not in nodes:
-                nodes[item] = f"i{len(nodes) + 1}"
-                code = {"code": _xml(str(codes[place]))} if codes else {}
-                write_node(nodes[item], label=_xml(item), kind="item", **code)
-        # Readers spell infinity in different ways, and it would wreck a ranking by size or colour.
-        data = {name: rule[name] for name in measures if rule[name] is not None and isfinite(rule[name])}
-        if rule.get("segment") is not None:
-            data["segment"] = _xml(str(rule["segment"]))
-        label = f"{', '.join(map(_xml, lhs))} → {', '.join(map(_xml, rhs))}"
-        write_node(f"r{number}", label=label, kind="rule", **data)
-        file.write("".join([f'<edge source="{nodes[item]}" target="r{number}"/>\n' for item in lhs]))
-        file.write("".join([f'<edge source="r{number}" target="{nodes[item]}"/>\n' for item in rhs]))
+    for id, data, edges in graph:
+        fields = [
+            f'<data key="{key}">{_xml(value) if type(value) is str else str(value).lower()}</data>'
+            for key, value in data.items()
+        ]
+        file.write(f'<node id="{id}">{"".join(fields)}</node>\n')
+        file.write("".join([f'<edge source="{source}" target="{target}"/>\n' for source, target in edges]))
     file.write("</graph>\n</graphml>\n")
 
 
-def _write_pmml(rules: _Rules, run: StoredRun, file: TextIO, folder: Path) -> None:
+def _write_pmml(result: Rows, file: TextIO, folder: Path) -> None:
     """The counts and itemsets must come first, so the rules wait in a second file."""
+    run = result.require_rules("PMML")
+    run.refuse_if_next("PMML")
     segments = [each for each in run.segments if each.min_count] or run.segments
     itemsets: dict[tuple[str, ...], int] = {}
     count, confidence = 0, float(run.settings.min_confidence)
     with TemporaryFile("w+", encoding="utf-8", dir=folder) as waiting:
-        for count, rule in enumerate(rules, 1):
+        for count, rule in enumerate(result.dicts(), 1):
             if run.segmented and count == 1:
                 segments = [each for each in segments if each.value == rule["segment"]]
             if run.segmented and rule["segment"] != segments[0].value:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import zipfile
 from pathlib import Path
 
 from sqlminer.engines import open_files
@@ -12,7 +13,7 @@ _JOURNAL = re.compile(r"(\.wal|-wal|-shm|-journal)$")
 # The column names, or the maker's name, that an answer has near its start; in Parquet, near its end.
 _ANSWER = re.compile(
     rb"\A[\[\]\s]*\Z|lhs.+rhs.+confidence|(items|item_1).+count.+support|joined.+pruned|graphml\.graphdrawing"
-    rb'|name="sqlminer"|<title>What goes together',
+    rb'|name="sqlminer"|<title>What goes together|<dc:creator>sqlminer<',
     re.DOTALL,
 )
 _ENDS = 1024
@@ -45,6 +46,10 @@ def _why_kept(path: Path, sources: SourceFiles) -> str | None:
 
 
 def _is_an_answer(path: Path) -> bool:
+    if zipfile.is_zipfile(path):
+        # A workbook keeps its maker's name in a part of its own.
+        properties = zipfile.Path(path, "docProps/core.xml")
+        return properties.exists() and _ANSWER.search(properties.read_bytes()) is not None
     with path.open("rb") as file:
         text = file.read(_ENDS)
         if text.startswith(b"PAR1"):

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from html import escape
 from os import PathLike
-from typing import TYPE_CHECKING, Any, BinaryIO, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, cast
 
-from sqlminer.model.errors import SqlminerError
+from sqlminer.model.errors import import_extra
 from sqlminer.model.text import printable
-from sqlminer.output import display, export
+from sqlminer.output import display, export, frames
+from sqlminer.output.graph import Graph
 from sqlminer.output.rows import Rows
 
 if TYPE_CHECKING:
+    import networkx
     import pandas
     import polars
     import pyarrow
@@ -19,15 +21,21 @@ if TYPE_CHECKING:
 
 class Result(Rows):
     def _convert(self, package: str, convert: Callable[["DuckDBPyRelation"], Any]) -> Any:
-        try:
-            __import__(package)
-        except ImportError as error:
-            raise SqlminerError(f"This needs {package}. Run: pip install {package}") from error
+        import_extra(package)
         with self.in_duckdb() as (engine, sql):
             return engine.call(sql, lambda connection: convert(connection.sql(sql)))
 
-    def to_pandas(self) -> "pandas.DataFrame":
-        return self._convert("pandas", lambda relation: relation.df())
+    def to_pandas(self, items: Literal["tuple", "list", "frozenset", "text"] = "tuple") -> "pandas.DataFrame":
+        """A frame in which each set of items takes the form that `items` names."""
+        return frames.to_pandas(self, items)
+
+    def to_mlxtend(self) -> "pandas.DataFrame":
+        """The frame that mlxtend gives for itemsets or rules."""
+        return frames.to_mlxtend(self)
+
+    def to_networkx(self) -> "networkx.DiGraph[str]":
+        """The rules as the graph that GraphML holds: lhs item → rule → rhs item."""
+        return Graph(self).to_networkx()
 
     def to_polars(self) -> "polars.DataFrame":
         return cast("polars.DataFrame", self._convert("polars", lambda relation: relation.pl()))

@@ -6,8 +6,10 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
+from sqlminer.engines.base import Kind
 from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
 from sqlminer.model.arguments import whole
+from sqlminer.model.errors import UsageError
 from sqlminer.model.source_files import SourceFiles
 from sqlminer.queries.answer import Answer
 from sqlminer.queries.stored import StoredRun
@@ -72,9 +74,23 @@ class Rows:
             return self.answer.source_files()
 
     @cached_property
-    def columns(self) -> list[str]:
+    def kinds(self) -> dict[str, Kind]:
         with self._scope():
-            return [column.name for column in self.engine.columns(self.query)]
+            return {column.name: column.kind for column in self.engine.columns(self.query)}
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return list(self.kinds)
+
+    @property
+    def are_rules(self) -> bool:
+        """Whether these are one run's rules, and so have the basic measures. A comparison's are not."""
+        return self.noun == "rules" and "confidence" in self.columns
+
+    def require_rules(self, holder: str) -> StoredRun:
+        if not (self.are_rules and self.run):
+            raise UsageError(f"{holder} holds only the rules of one run, as `rules` and `validate` give them.")
+        return self.run
 
     @property
     def total(self) -> int:
@@ -96,6 +112,9 @@ class Rows:
             return
         with self._scope():
             yield from map(self._row, self.engine.stream(self.answer.sql(self.limit)))
+
+    def dicts(self) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self.columns, row, strict=True)) for row in self)
 
     def fetch(self) -> list[Row]:
         """All the rows, kept from now on."""
