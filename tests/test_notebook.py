@@ -216,7 +216,7 @@ def test_text_stays_text():
     ]
     sqlminer.mine([[name] for name in names], min_count=1, layout="baskets").level(1).write("out.xlsx")
     # Unlike openpyxl, this reader undoes Excel's escapes.
-    sheet = CalamineWorkbook.from_path("out.xlsx", load_merged_cells=False).get_sheet_by_index(0)
+    sheet = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0, load_merged_cells=False)
     assert {row[0] for row in sheet.to_python()[1:]} == set(names)
     column = openpyxl.load_workbook("out.xlsx").active["A"]
     assert {(cell.data_type, cell.hyperlink) for cell in column} == {("s", None)}

@@ -1,4 +1,5 @@
-{# The rules or itemsets of a `query` that has these `columns`, under mlxtend's names, then any `further` columns. For DuckDB. #}
+{# The rules or itemsets of a `query` that has these `columns`, under mlxtend's names, then any `further` ones.
+   It runs in DuckDB, whatever the run's engine. #}
 {% from 'macros.sql' import listed, share %}
 {% from 'query/measures.sql' import formulas %}
 {# Where a measure is undefined, mlxtend gives 0. Representativity is the share of rows with no missing value. #}

@@ -41,7 +41,7 @@ def to_mlxtend(result: Rows) -> "pandas.DataFrame":
 
 
 def _frame(engine: DuckDBEngine, sql: str, as_set: Callable[[Any], object]) -> "pandas.DataFrame":
-    pandas = import_extra("pandas")
+    series = import_extra("pandas").Series
     columns, quoted = engine.columns(sql), engine.dialect.identifier
     # Items go by way of Python, since NumPy would make floats of decimals and of very large integers.
     items = [column for column in columns if column.kind == "list" or _ONE_ITEM.fullmatch(column.name)]
@@ -51,7 +51,7 @@ def _frame(engine: DuckDBEngine, sql: str, as_set: Callable[[Any], object]) -> "
         rows = connection.sql(sql).materialize()
         frame = rows.select(without_items).df()
         for column in items:
-            values = pandas.Series([value for (value,) in rows.select(quoted(column.name)).fetchall()])
+            values = series([value for (value,) in rows.select(quoted(column.name)).fetchall()])
             frame[column.name] = values.map(as_set, na_action="ignore") if column.kind == "list" else values
         return frame
 

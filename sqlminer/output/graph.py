@@ -25,9 +25,9 @@ class Graph:
         rules.require_rules("A graph")
         self._rules = rules
         self._of_rules: dict[str, type] = {
-            name: str if name == "segment" else _TYPES.get(kind, str)
-            for name, kind in rules.kinds.items()
-            if name not in ("lhs", "rhs", "lhs_codes", "rhs_codes")
+            column.name: str if column.name == "segment" else _TYPES.get(column.kind, str)
+            for column in rules.typed_columns
+            if column.name not in ("lhs", "rhs", "lhs_codes", "rhs_codes")
         }
         own = ["label", "kind", *["code"] * ("lhs_codes" in rules.columns)]
         if taken := [name for name in own if name in self._of_rules]:

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
-from sqlminer.engines.base import Kind
+from sqlminer.engines.base import Column
 from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
 from sqlminer.model.arguments import whole
 from sqlminer.model.errors import UsageError
@@ -74,13 +74,13 @@ class Rows:
             return self.answer.source_files()
 
     @cached_property
-    def kinds(self) -> dict[str, Kind]:
+    def typed_columns(self) -> list[Column]:
         with self._scope():
-            return {column.name: column.kind for column in self.engine.columns(self.query)}
+            return self.engine.columns(self.query)
 
     @cached_property
     def columns(self) -> list[str]:
-        return list(self.kinds)
+        return [column.name for column in self.typed_columns]
 
     @property
     def are_rules(self) -> bool:

@@ -4,7 +4,6 @@ from datetime import date, datetime
 from decimal import Decimal
 from math import isfinite
 from pathlib import Path
-from typing import Any
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
@@ -14,7 +13,7 @@ from sqlminer.model.text import items_text
 from sqlminer.output.rows import Rows
 
 _MOST_ROWS, _MOST_CHARACTERS, _MOST_DIGITS = 1_048_575, 32_767, 15
-# Excel takes 1900 for a leap year, so earlier days are off by one.
+# Excel's calendar starts in 1900, and wrongly has a leap day in that year.
 _FIRST_DAY = date(1900, 3, 1).toordinal()
 _NUMBER_WIDTH, _FILTER_BUTTON_WIDTH, _MOST_WIDTH = 11, 3, 60
 _FORMATS = {str: "@", int: "0", date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss"}
@@ -38,6 +37,7 @@ def write(result: Rows, draft: Path) -> None:
             book.set_properties({"author": "sqlminer"})
             _fill(book, result)
     except FileCreateError as error:
+        # The caller reports the OSError inside, such as a full disk.
         raise error.args[0] from None
 
 
@@ -65,12 +65,12 @@ def _fill(book: Workbook, result: Rows) -> None:
     sheet.autofilter(0, 0, len(result), len(widths) - 1)
 
 
-def _fits(value: Any) -> bool:
+def _fits(value: object) -> bool:
     """Whether Excel can hold this exactly, as something other than text."""
     if isinstance(value, int):
-        return abs(value) < 10**_MOST_DIGITS
+        return len(str(abs(value))) <= _MOST_DIGITS
     if isinstance(value, Decimal):
-        return value.is_finite() and abs(value) < 10**_MOST_DIGITS and Decimal(f"{value:.{_MOST_DIGITS}g}") == value
+        return value.is_finite() and _fits(int(value)) and Decimal(f"{value:.{_MOST_DIGITS}g}") == value
     if isinstance(value, datetime) and (value.tzinfo or value.microsecond):
         return False
     return isinstance(value, date) and value.toordinal() >= _FIRST_DAY
