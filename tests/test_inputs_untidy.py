@@ -106,7 +106,7 @@ MENDED = {
     "pivot by name": ("totals", pivot(ids="guest {1}", label="Sum", column=False)),
     "pivot with totals first": ("totals", [pivot()[0], pivot()[-1], *pivot()[1:-1]]),
     "pivot with a column": ("totals", pivot(row=False)),
-    "pivot with no ids": ("totals", [row[1:] for row in pivot(column=False)]),
+    "pivot with no ids": ("totals", [[cell or 0 for cell in row[1:]] for row in pivot(column=False)]),
     "units": ("units", [LONG[0], ["no.", "name", "pcs"], *LINES]),
     "units with a gap": ("units", [LONG[0], ["", "", "[m2]"], *LINES]),
     "units and total": ("units", [LONG[0], ["Nr.", "Name", "Stk."], *LINES, ["Summe", "", TOTAL]]),
@@ -222,7 +222,7 @@ def test_numbered_answers_are_no_quantities(tmp_path):
     [
         ([*LONG, ["Total", "oat bar", TOTAL + 1]], [["oat bar"]]),
         ([*LONG, [999, "oat bar", TOTAL]], [["oat bar"]]),
-        ([*LONG, [999, "", 1]], [[]]),
+        ([*LONG, [999, "", TOTAL]], [[]]),
         ([LONG[0], ["guest", "oat bar", "two"], *LINES], [["oat bar"]]),
         ([LONG[0], [499, "saffron", "two"], *LINES], [["saffron"]]),
         ([LONG[0], ["ann", "saffron", ""], *LINES * 20, ["bob", "saffron", ""], LINES[0]], [["saffron"]] * 2),

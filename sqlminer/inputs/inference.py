@@ -51,6 +51,8 @@ class Plan:
     marks: Marks = field(default_factory=Marks)
     total: str | None = None
     """A column that sums up the items of each row, and so is none."""
+    blank_is_no: bool = False
+    """Whether one-hot cells are left blank, so that a row of blanks is a transaction."""
 
 
 def infer(sample: Sample, reading: Reading) -> Plan:
@@ -126,7 +128,8 @@ class _Inference:
         if marks.others:
             notes.append(f"Read {listed(list(map(repr, marks.others)))} as not held. --true gives the marks that are.")
         notes += self._question_strays("onehot", items, tid)
-        return Plan("onehot", tid, tuple(items), self.by, notes=tuple(notes), marks=marks, total=total)
+        blanks = any("" in self.sample.values[name] for name in items)
+        return Plan("onehot", tid, (*items,), self.by, notes=(*notes,), marks=marks, total=total, blank_is_no=blanks)
 
     def _doubt(self, cause: str, fix: str) -> SqlminerError:
         if not any(self.sample.values.values()):

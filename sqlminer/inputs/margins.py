@@ -4,13 +4,14 @@ A few rows show which may be such. All the rows then settle it.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from math import isclose
 
 from sqlminer.engines.base import Engine
-from sqlminer.inputs.cells import NO, Rows, amount, has_digit, is_flag, is_number, shape
+from sqlminer.inputs.cells import NO, Rows, amount, has_digit, is_flag, is_number, shape, unpadded
+from sqlminer.inputs.inference import Plan
 from sqlminer.inputs.names import listed
 from sqlminer.inputs.transactions import mended_note
 from sqlminer.model.reading import Untidiness
@@ -47,24 +48,25 @@ class Margins:
     totals: list[Sequence[str]] = field(default_factory=list)
     """One for each file that may have one."""
     _is_labelled: bool = False
+    """Whether such a row has a word where all the others have a number or a code."""
     _has_gap: bool = False
 
     def suspect_totals(self, row: Sequence[str], others: Rows) -> bool:
         """Note a row that has a label or a gap where no other has, or whose numbers are as large as sums are."""
         cells = _beside(row, others)
         sums = [(max(read), sum(map(amount, column))) for cell, column in cells if (read := _readings(cell))]
+        are_large = [cell >= column - 0.01 for cell, column in sums if cell > 1 or cell < column]
         is_labelled = any(cell and not has_digit(cell) and all(map(has_digit, column)) for cell, column in cells)
-        has_gap = any(not cell and all(column) for cell, column in cells)
-        are_large = [cell > 1 and cell >= column - 0.01 for cell, column in sums if cell != column or cell > 1]
-        # Where ids are on first lines only, a blank one is usual, and the label is where the item would be.
-        is_new = any(cell and not _readings(cell) and cell not in column for cell, column in cells)
-        has_gap |= is_new and any(are_large) and any(not cell for cell, _ in cells)
+        gaps = [all(column) for cell, column in cells[: len(unpadded(row))] if not cell]
+        # Where ids are on first lines only, a gap is usual, but a new word beside a large number is not.
+        is_new = any(are_large) and any(not has_digit(cell) and cell not in column for cell, column in cells)
+        has_gap = any(gaps) or (bool(gaps) and is_new)
         if is_suspect := bool(sums) and (is_labelled or has_gap or (len(are_large) > 1 and all(are_large))):
             self.totals.append(row)
             self._is_labelled, self._has_gap = is_labelled, has_gap
         return is_suspect
 
-    def left_out(self, engine: Engine, relation: str, keys: Collection[str] = ()) -> tuple[str, list[str]]:
+    def left_out(self, engine: Engine, relation: str, plan: Plan) -> tuple[str, list[str]]:
         """The `relation` without those of the rows that are no data, and notes that say so."""
         if not (self.units or self.totals):
             return relation, []
@@ -74,9 +76,11 @@ class Margins:
         figures = dict(zip(known, found, strict=True))
         if not any(figures[name][2] == 0 for row in units for name in row):
             units = []
+        keys = {*plan.tid, self.names[0]}.difference(plan.items)
         summed = [name for name in known if name not in keys and totals and _readings(totals[0].get(name, ""))]
         fits = [self._is_sum([row.get(name, "") for row in totals], figures[name], len(units)) for name in summed]
-        if not any(fits) or not (all(fits) or self._is_labelled or self._has_gap):
+        has_id = not self._is_labelled and any(has_digit(row.get(name, "")) for row in totals for name in keys)
+        if has_id or not any(fits) or not (all(fits) or self._is_labelled or self._has_gap):
             totals = []
         found_rows: dict[Untidiness, list[dict[str, str]]] = {"units": units, "totals": totals}
         notes = [

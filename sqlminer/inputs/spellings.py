@@ -84,7 +84,7 @@ def tidy(
         types=types,
         # The onehot layout trims in one expression, rather than in one for each of thousands of columns.
         untrimmed=set(plan.items) - filtered if plan.layout == "onehot" else (),
-        filled=text if only_text and plan.layout != "onehot" else (),
+        filled=text if only_text and not plan.blank_is_no else (),
         header=[name for name in (*plan.tid, *plan.items) if name in text and only_text and repeats_header],
     )
     typed = [Column(c.name, types[c.name].type) if c.name in types else c for c in columns]

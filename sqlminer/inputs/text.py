@@ -96,8 +96,8 @@ class Text:
             own = [column for column in own if self.reading.expressions or column.name not in plan.items]
             own += [Column(BASKET, "VARCHAR[]"), *[Column(ROW_NUMBER, "BIGINT")] * is_numbered]
         else:
-            raw = self.records.columns(self.body, keep_blank_rows=plan.layout == "onehot")
-        raw, notes = margins.left_out(self.engine, self._with_files(raw, added), plan.tid)
+            raw = self.records.columns(self.body, keep_blank_rows=plan.blank_is_no)
+        raw, notes = margins.left_out(self.engine, self._with_files(raw, added), plan)
         relation, columns = tidy(self.engine, raw, sample, plan, self.reading, own, added, self.records.repeats_header)
         if plan.layout == "long" and self.reading.mends("blanks"):
             relation, filled = filled_down(self.work, relation, sample, plan, self.reading)
@@ -158,7 +158,7 @@ class Text:
         margins = self._margins()
         sample = self._sample(margins)
         raw = self._with_files(self.records.columns(self.body), file_columns(sample))
-        raw, notes = margins.left_out(self.engine, raw, called(self.names, TID))
+        raw, notes = margins.left_out(self.engine, raw, Plan("long", tuple(called(self.names, TID)), ()))
         if self.header:
             raw = self.engine.render(
                 "load/tidy", relation=raw, columns=sample.columns, types={}, filled=(), header=self.names

@@ -57,7 +57,7 @@ def from_columns(engine: Engine, relation: str, columns: list[Column], plan: Pla
         last = engine.render("query/ordered", query=rows_of(engine, relation), order=[largest], limit=1)
         own = sample_of(engine, _subquery(DUCKDB, last))
         margins = Margins(list(own.values), totals=list(own.fetch()))
-        relation, notes = margins.left_out(engine, relation, set(own.values) - set(plan.items))
+        relation, notes = margins.left_out(engine, relation, plan)
         plan = replace(plan, notes=(*plan.notes, *notes))
     return lay_out(engine, relation, columns, plan, reading)
 

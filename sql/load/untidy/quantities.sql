@@ -15,7 +15,7 @@
 marked AS MATERIALIZED (
     SELECT
         *,
-        regexp_matches(typed, '^\d+([x×*]| [x×*] )\d\d?\b|\b\d\d?([x×*]| [x×*] )\d+$') AS may_be_a_size,
+        regexp_matches(typed, '^\d+([x\x{d7}*]| [x\x{d7}*] )\d\d?\b|\b\d\d?([x\x{d7}*]| [x\x{d7}*] )\d+$') AS may_be_a_size,
         count(*) OVER (PARTITION BY form, name) > 1 AS number_varies,
         sum(lines) OVER (PARTITION BY form, name) AS lines_of_name,
         name IN (SELECT typed FROM texts) AS is_also_bare

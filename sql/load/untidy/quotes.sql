@@ -3,5 +3,5 @@
 {% block changes %}
 SELECT typed, nullif(trim(replace(typed[2:-2], '''''', '''')), '') AS meant, lines
 FROM texts
-QUALIFY bool_and(regexp_full_match(typed, '''.*''|".*"|‘.*’|“.*”')) OVER ()
+QUALIFY bool_and(regexp_full_match(typed, '''.*''|".*"|\x{2018}.*\x{2019}|\x{201c}.*\x{201d}')) OVER ()
 {% endblock %}
