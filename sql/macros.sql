@@ -34,3 +34,6 @@
 {% macro columns_of(alias, names) -%}
     {% for name in names.split(', ') %}{{ alias }}.{{ name }} AS {{ name }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
+
+{# How many pairs there are within groups of some `size`, over all the groups. #}
+{% macro pairs_within(size) %}coalesce(sum({{ engine.quotient('%s * (%s - 1)' % (size, size), 2) }}), 0){% endmacro %}

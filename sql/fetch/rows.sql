@@ -8,8 +8,4 @@ SELECT
     ) AS {{ segment | name }}
 {% endif %}
 FROM {{ relation }}
-{% if where %}
-WHERE (
-{{ where }}
-)
-{% endif %}
+{% include 'load/where.sql' %}

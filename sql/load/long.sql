@@ -8,8 +8,4 @@ SELECT
 SELECT *
 {% endif %}
 FROM {{ relation }}
-{% if where %}
-WHERE (
-{{ where }}
-)
-{% endif %}
+{% include 'load/where.sql' %}

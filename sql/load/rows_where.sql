@@ -4,8 +4,4 @@
 {% else %}
     FROM {{ relation }}
 {% endif %}
-{% if where %}
-    WHERE (
-{{ where }}
-    )
-{% endif %}
+{% include 'load/where.sql' %}

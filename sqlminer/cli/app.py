@@ -41,7 +41,10 @@ def command(*fields: Field, examples: list[str]) -> Callable[[Callable[..., None
         parameters = [*own.values(), *map(_parameter, fields)]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
-        app.command(function.__name__, cls=_WithHeadings, help=function.__doc__, epilog=_examples(*examples))(run)
+        # Left to itself, the list of commands would cut their sentences short.
+        text = function.__doc__ or ""
+        brief, epilog = text.partition("\n")[0], _examples(*examples)
+        app.command(function.__name__, cls=_WithHeadings, help=text, short_help=brief, epilog=epilog)(run)
         return function
 
     return add

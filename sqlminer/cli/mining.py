@@ -129,9 +129,12 @@ def _say_what_next(run: "sqlminer.Run") -> None:
         say("\nMined in memory; nothing was stored. To keep the run, give --db FILE.")
         return
     command = "rules" if run.stored.totals.rules or run.settings.next else "itemsets"
-    schema = ["--schema", run.schema] if run.schema != DEFAULT_SCHEMA else []
+    more = ["--schema", run.schema] if run.schema != DEFAULT_SCHEMA else []
+    # Little is ever in half of the next orders, so such a run has few rules at the usual confidence.
+    if run.settings.next and (run.stored.totals.rules or 0) < 10 and run.settings.min_confidence > 0.2:
+        more += ["--min-confidence", "0.1"]
     say(f"\nStored as run {run.name} in {run.location}, schema {run.schema}.")
-    say(f"Next: {shlex.join(['sqlminer', command, run.location, '--run', run.name, *schema])}")
+    say(f"Next: {shlex.join(['sqlminer', command, run.location, '--run', run.name, *more])}")
 
 
 @contextmanager

@@ -71,7 +71,15 @@ class Workspace:
                 self.engine.drop_work(self.tables.pop(name))
 
 
-class OneQuery(Workspace):
+class Unstored(Workspace):
+    """Its tables are only written down, so there is nothing to drop but their names."""
+
+    def drop(self, *names: str) -> None:
+        for name in names:
+            self.tables.pop(name, None)
+
+
+class OneQuery(Unstored):
     """Makes no table, and so needs no right to write. Its tables are the parts of one WITH, which `whole` gives."""
 
     def __init__(self, engine: Engine) -> None:
@@ -82,10 +90,6 @@ class OneQuery(Workspace):
         table = self.tables[name] = self._unused(name)
         self._parts[table] = query
         return table
-
-    def drop(self, *names: str) -> None:
-        for name in names:
-            self.tables.pop(name, None)
 
     def whole(self, query: str) -> str:
         return self.engine.render("recount/one_query", parts=self._parts, query=query) if self._parts else query

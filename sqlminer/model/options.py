@@ -10,6 +10,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 import attrs
 
 from sqlminer.model.arguments import whole
+from sqlminer.model.errors import did_you_mean
 
 _Keywords = ParamSpec("_Keywords")
 _Options = TypeVar("_Options", bound="Options")
@@ -75,7 +76,7 @@ def function_of(
     def decorate(function: Callable[[_Options], _Answer]) -> Callable[_Keywords, _Answer]:
         @wraps(function)
         def call(*arguments: _Keywords.args, **keywords: _Keywords.kwargs) -> _Answer:
-            return function(options(*arguments, **keywords))
+            return function(_made(options, *arguments, **keywords))
 
         _show_keywords(call, options)
         return call
@@ -91,7 +92,7 @@ def method_of(
     def decorate(method: Callable[[_Self, _Options], _Answer]) -> Callable[Concatenate[_Self, _Keywords], _Answer]:
         @wraps(method)
         def call(self: _Self, /, *arguments: _Keywords.args, **keywords: _Keywords.kwargs) -> _Answer:
-            return method(self, options(*arguments, **keywords))
+            return method(self, _made(options, *arguments, **keywords))
 
         _show_keywords(call, options)
         return call
@@ -108,12 +109,20 @@ def method_with(options: type[_Options]) -> Callable[[Callable[..., _Answer]], C
         @wraps(method)
         def call(self: object, /, *arguments: object, **keywords: object) -> _Answer:
             named = {name: keywords.pop(name) for name in own if name in keywords}
-            return method(self, options(**keywords), *arguments, **named)
+            return method(self, _made(options, **keywords), *arguments, **named)
 
         _show_keywords(call, options, place=1)
         return call
 
     return decorate
+
+
+def _made(options: Callable[..., _Options], /, *arguments: object, **keywords: object) -> _Options:
+    """Python's own message about a wrong keyword would name a class that callers never see."""
+    known = inspect.signature(options).parameters
+    if unknown := next((name for name in keywords if name not in known), None):
+        raise TypeError(f"There is no argument {unknown!r}.{did_you_mean(unknown, known)}")
+    return options(*arguments, **keywords)
 
 
 def _show_keywords(function: Any, options: Callable[..., object], place: int = -1) -> None:

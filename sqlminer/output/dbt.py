@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from sqlminer.engines.base import Engine
-from sqlminer.engines.workspace import Workspace
+from sqlminer.engines.workspace import Unstored
 from sqlminer.inputs.transactions import narrowed
 from sqlminer.model.errors import SqlminerError, UsageError
 from sqlminer.model.level import Level
@@ -69,7 +69,7 @@ class _Model:
     """For each column that must not be NULL, the test's name."""
 
 
-class _Models(Workspace):
+class _Models(Unstored):
     """Each table is a model. In SQL its name is a token, which becomes ref() once the users' text has been escaped."""
 
     def __init__(self, engine: Engine, run: str) -> None:
@@ -102,10 +102,6 @@ class _Models(Workspace):
         self.explain(about)
         self._gates = [self.create(name, query)]
         self.models[-1].tests = tests
-
-    def drop(self, *names: str) -> None:
-        for name in names:
-            self.tables.pop(name, None)
 
     def text(self, model: _Model) -> str:
         comments = [model.about, _NOTICE.format(self.run), *(f"depends_on: {gate}" for gate in model.after)]

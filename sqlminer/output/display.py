@@ -12,15 +12,26 @@ from sqlminer.output.rows import Row, Rows
 
 UNLIMITED_WIDTH = 10_000
 _USUAL_WIDTH, _ROOM_FOR_ITEMS, _FEWEST_COLUMNS = 100, 16, 4
+_MOST_ITEMS = 30
 # Left out of a narrow table, in this order, before item names are folded.
-_DISPENSABLE = ("rhs_codes", "lhs_codes", "item_codes", "conviction", "leverage", "coverage", "settings")
+_DISPENSABLE = (
+    "rhs_codes",
+    "lhs_codes",
+    "item_codes",
+    "conviction",
+    "leverage",
+    "coverage",
+    "settings",
+    "format_version",
+)
 
 
 def cell(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, list | tuple):
-        return "{" + printable(items_text(value)) + "}"
+        more = f" and {len(value) - _MOST_ITEMS:,} more" * (len(value) > _MOST_ITEMS)
+        return "{" + printable(items_text(value[:_MOST_ITEMS])) + more + "}"
     if isinstance(value, float):
         return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
     if isinstance(value, datetime):

@@ -35,9 +35,12 @@ def text(top: Rows, rules: int) -> str:
     table = display.table(columns, [[row[name] for name in columns] for row in rows], _width())
     is_next = bool(top.run and top.run.settings.next)
     which = "The strongest of each segment come first, from the largest down. " * ("segment" in columns)
-    told = f"{sum(row.stands_for for row in rows):,} of the run's {counted(rules, 'rule')}"
+    covered = sum(row.stands_for for row in rows)
+    told = f"{covered:,} of the run's {rules:,} rules" if rules > 1 else "the run's only rule"
     caption = f"{which}{'This finding stands' if len(rows) == 1 else f'These {len(rows)} findings stand'} for {told}."
-    caption += "\nEach stands for its longer forms, and for the rules among closely related items."
+    caption += "\nEach stands for its longer forms, and for the rules among closely related items." * (
+        covered > len(rows)
+    )
     return "\n".join([wrapped(_in_words(rows[0], "segment" in columns, is_next)), "", table, wrapped(caption)])
 
 

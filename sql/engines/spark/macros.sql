@@ -55,13 +55,8 @@
 {% macro shared() %}{% endmacro %}
 
 {% macro work_table(schema, name) %}{{ schema }}.{{ name }}{% endmacro %}
-{% macro create_work(table, query, mark=none) %}CREATE TABLE {{ table }}{{ ' COMMENT ' ~ mark if mark }} AS
-{{ query }}{% endmacro %}
-{% macro create(kind, relation, query, mark, replace=false) -%}
-CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} COMMENT {{ mark }} AS
-{{ query }}
-{%- endmacro %}
-{% macro mark(kind, relation, mark) %}{% endmacro %}
+{% import 'engines/comment_in_create.sql' as commented %}
+{% set create_work, create, mark = commented.create_work, commented.create, commented.mark %}
 {# A run is a partition of the catalogue, so one write switches it and touches no other run. #}
 {% macro catalogue_options(mark) -%}
     OPTIONS (partitionOverwriteMode 'dynamic') PARTITIONED BY (run) COMMENT {{ mark }}

@@ -75,13 +75,8 @@
 {% macro shared() %}/* shared */ {% endmacro %}
 
 {% macro work_table(schema, name) %}{{ schema }}.{{ name }}{% endmacro %}
-{% macro create_work(table, query, mark=none) %}CREATE TABLE {{ table }}{{ ' COMMENT ' ~ mark if mark }} AS
-{{ query }}{% endmacro %}
-{% macro create(kind, relation, query, mark, replace=false) -%}
-CREATE {{ 'OR REPLACE ' if replace }}{{ kind }} {{ relation }} COMMENT {{ mark }} AS
-{{ query }}
-{%- endmacro %}
-{% macro mark(kind, relation, mark) %}{% endmacro %}
+{% import 'engines/comment_in_create.sql' as commented %}
+{% set create_work, create, mark = commented.create_work, commented.create, commented.mark %}
 {% macro rename(table, schema, name) %}ALTER TABLE {{ table }} RENAME TO {{ schema }}.{{ name }}{% endmacro %}
 {% macro replace_rows(table, query) %}{% endmacro %}
 {% macro catalogue_options(mark) %}COMMENT {{ mark }}{% endmacro %}
