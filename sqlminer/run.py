@@ -4,19 +4,18 @@ from collections.abc import Callable
 from functools import cached_property, wraps
 from html import escape
 from os import PathLike
-from pathlib import Path
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import BinaryIO, Concatenate, ParamSpec, Self, TypeVar
 
 from attrs import evolve
 
 from sqlminer.engines import is_address
-from sqlminer.model.arguments import expanded, item_names, several, texts
+from sqlminer.model.arguments import item_names, several, texts
 from sqlminer.model.errors import SqlminerError, UsageError, did_you_mean, import_extra
 from sqlminer.model.options import method_of, method_with
 from sqlminer.model.questions import ItemsetQuestion, RuleQuestion
-from sqlminer.model.reading import Reading
+from sqlminer.model.reading import Reading, ReadingOptions
 from sqlminer.model.record import Record, Replaced
-from sqlminer.model.recounts import Avoidance, Comparison, Evaluation, Recommendation, Validation
+from sqlminer.model.recounts import Avoidance, Comparison, Evaluation, Recommendation, Reporting, Validation
 from sqlminer.model.segment import Segment
 from sqlminer.output import summary
 from sqlminer.output.result import Result
@@ -154,14 +153,17 @@ class Run:
     @method_with(Validation)
     def validate(self, request: Validation, source: object = None) -> Result:
         """The rules, with their figures in other rows too: any source of `mine`, or a table of this database."""
-        reading = evolve(request.only(Reading), next=request.next or self.settings.next)
-        rows = other_rows.read(self.stored, source, reading)
+        rows = self._rows_to_validate_on(source, request)
         answer = validate.validate(rows, request.question)
         if self.settings.where and not (request.where or request.query):
             answer.notes.append(
                 "The run's own --where was not applied to the new rows. To choose among them, give one."
             )
         return Result(answer, request.limit, rows.run)
+
+    def _rows_to_validate_on(self, source: object, options: ReadingOptions) -> other_rows.OtherRows:
+        reading = evolve(options.only(Reading), next=options.next or self.settings.next)
+        return other_rows.read(self.stored, source, reading)
 
     @_question
     @method_with(Evaluation)
@@ -204,10 +206,13 @@ class Run:
         return self._result(compare.compare((run_of(a), segment), (run_of(b), segment), question), question.limit)
 
     @_question
-    def report(self, path: str | PathLike[str], *, exclude: object = None) -> None:
-        """Write one self-contained HTML page."""
+    @method_with(Reporting)
+    def report(self, request: Reporting, path: str | PathLike[str] | BinaryIO) -> None:
+        """Write one self-contained HTML page, to a file or a binary stream. `validate` is a source of other rows."""
         page = import_extra("sqlminer.output.report.page", "report")
-        page.write(self.stored, Path(expanded(path)), RuleQuestion(exclude=exclude))
+        page.check(path)
+        rows = None if request.validate is None else self._rows_to_validate_on(request.validate, request)
+        page.write(self.stored, path, request, rows)
 
     def close(self) -> None:
         self.stored.engine.close()

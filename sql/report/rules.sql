@@ -5,6 +5,7 @@
 {% from 'query/measures.sql' import formulas %}
 {% from 'query/improvement.sql' import improvements %}
 {% set ties = 'lhs_length ASC, rhs_length ASC, lhs_id ASC, rhs_id ASC' %}
+{% set new = ', new_count, new_lhs_count, new_rhs_count, held' if selection.recounted else '' %}
 WITH
 {{ kept(run, selection) }},
 lifted AS (
@@ -14,7 +15,7 @@ lifted AS (
 ),
 chosen AS {{ engine.shared() }}(
 {% for order in ('lift DESC, count DESC', 'count DESC, lift DESC') %}
-    SELECT segment_id, itemset_id, lhs_id, rhs_id, lhs_length, count, lhs_count, rhs_count, lift
+    SELECT segment_id, itemset_id, lhs_id, rhs_id, lhs_length, count, lhs_count, rhs_count, lift{{ new }}
     FROM (
         SELECT *, row_number() OVER (PARTITION BY segment_id ORDER BY {{ order }}, {{ ties }}) AS place FROM lifted
     ) AS ranked
@@ -27,7 +28,7 @@ chosen AS {{ engine.shared() }}(
 sides AS {{ engine.shared() }}(
     {{ decoded(run, 'id IN (SELECT lhs_id FROM chosen UNION ALL SELECT rhs_id FROM chosen)') | indent(4) }}
 )
-SELECT chosen.segment_id, lhs_side.items AS lhs, rhs_side.items AS rhs, count, lhs_count, rhs_count, CAST(improvement <= 0 AS BOOLEAN) AS redundant
+SELECT chosen.segment_id, lhs_side.items AS lhs, rhs_side.items AS rhs, count, lhs_count, rhs_count, CAST(improvement <= 0 AS BOOLEAN) AS redundant{{ new }}
 FROM chosen
 JOIN improvements ON of_itemset = chosen.itemset_id AND of_lhs = chosen.lhs_id
 JOIN sides AS lhs_side ON lhs_side.id = chosen.lhs_id

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import sqlminer
 from sqlminer.cli.app import Database, command, flags, option
-from sqlminer.cli.output import Format, Output, check_destination, emit, emit_text, say
+from sqlminer.cli.output import Format, Output, check_destination, emit, emit_text
 from sqlminer.model.errors import UsageError
 from sqlminer.model.options import Heading
 from sqlminer.model.questions import ItemsetQuestion, Question, RuleQuestion
@@ -121,16 +120,3 @@ def baskets(
     """List the transactions that hold the items."""
     with opening(db, run, options) as opened:
         emit(opened.baskets(items, **options), format, output)
-
-
-@command(*flags(Question, "exclude"), SCHEMA, examples=["report shop.duckdb -o report.html"])
-def report(
-    db: Database,
-    output: Annotated[Path, option(Heading.OUTPUT, "The HTML file to write.", "FILE", "--output", "-o")],
-    run: RunName = None,
-    **options: Any,
-) -> None:
-    """Write one self-contained HTML page."""
-    with opening(db, run, options) as opened:
-        opened.report(output, **options)
-    say(f"Wrote {output}.")

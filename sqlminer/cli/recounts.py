@@ -1,16 +1,17 @@
 """The commands that take a stored run to rows: its own, or others."""
 
+import sys
 from typing import Annotated, Any
 
 import typer
 
 import sqlminer
-from sqlminer.cli.app import Database, Field, command, flags
+from sqlminer.cli.app import Database, Field, command, flags, option
 from sqlminer.cli.output import Format, Output, check_destination, emit, say
 from sqlminer.cli.questions import SCHEMA, RunName, opening
 from sqlminer.model.errors import UsageError
-from sqlminer.model.options import Options
-from sqlminer.model.recounts import Avoidance, Comparison, Evaluation, Recommendation, Validation
+from sqlminer.model.options import Heading, Options
+from sqlminer.model.recounts import Avoidance, Comparison, Evaluation, Recommendation, Reporting, Validation
 from sqlminer.model.settings import DEFAULT_SCHEMA
 
 Source = Annotated[
@@ -22,6 +23,28 @@ Source = Annotated[
 def _for_other_rows(options: type[Options], *without: str) -> list[Field]:
     """Whether orders are paired is the run's to say."""
     return [flag for flag in flags(options) if flag.name not in ("next", *without)]
+
+
+@command(
+    *_for_other_rows(Reporting),
+    SCHEMA,
+    examples=["report shop.duckdb -o report.html", "report shop.duckdb --validate october.csv -o report.html"],
+)
+def report(
+    db: Database,
+    output: Annotated[
+        str, option(Heading.OUTPUT, "The HTML file to write, or - for standard output.", "FILE", "--output", "-o")
+    ],
+    run: RunName = None,
+    **options: Any,
+) -> None:
+    """Write one self-contained HTML page."""
+    if output == "-" and sys.stdout.isatty():
+        raise UsageError("The page is not for a terminal. Give -o FILE, or redirect the output.")
+    with opening(db, run, options) as opened:
+        opened.report(sys.stdout.buffer if output == "-" else output, **options)
+    if output != "-":
+        say(f"Wrote {output}.")
 
 
 @command(

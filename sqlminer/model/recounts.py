@@ -39,6 +39,30 @@ class Validation(_OtherRows, RecountedQuestion):
 
 
 @frozen(slots=False, kw_only=True)
+class Reporting(_OtherRows):
+    validate: object = field(
+        default=None,
+        metadata=Heading.READ.flag("Show how the rules held in these rows. The reading flags apply to them.", "SOURCE"),
+    )
+    min_confidence: Fraction | None = like(_RULES.min_confidence)
+    exclude: Names = like(_RULES.exclude)
+    segment: object = like(_RULES.segment)
+
+    def check(self) -> None:
+        super().check()
+        given = [each.name for each in fields(_OtherRows) if getattr(self, each.name) != each.default]
+        if given and self.validate is None:
+            raise UsageError(
+                f"--{given[0].replace('_', '-')} says how to read the rows of --validate SOURCE. "
+                "Give that too, or leave it out."
+            )
+
+    @property
+    def question(self) -> RuleQuestion:
+        return evolve(self.only(RuleQuestion), where=None)
+
+
+@frozen(slots=False, kw_only=True)
 class Suggesting(Options):
     top: int | None = field(
         default=None, metadata=_find("Suggestions for each basket. Default: 5, or all for one basket.", "N", least=1)

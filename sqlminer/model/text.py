@@ -1,7 +1,7 @@
 """Text for people, in which a user's own words stay text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 # Control characters, and those that reorder text or break a line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -9,6 +9,23 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 def printable(text: str, keep: str = "") -> str:
     return _UNPRINTABLE.sub(lambda match: match[0] if match[0] in keep else ascii(match[0])[1:-1], text)
+
+
+def shortened(name: str, longest: int) -> str:
+    """Cut in the middle, since long names often differ only at their ends."""
+    return name if len(name) <= longest else f"{name[: longest // 2]}…{name[-(longest // 2) :]}"
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with a number after any that repeats an earlier one."""
+    taken: dict[str, int] = {}
+    for name in names:
+        numbered = name
+        while numbered in taken:
+            taken[name] += 1
+            numbered = f"{name} ({taken[name]})"
+        taken[numbered] = 1
+    return list(taken)
 
 
 def counted(number: int, noun: str) -> str:

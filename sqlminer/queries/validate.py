@@ -16,7 +16,8 @@ from sqlminer.queries.stored import StoredRun
 _BRIEF = ("confidence", "new_confidence", "held", "new_lift", "new_count", "lift", "count")
 
 
-def validate(rows: OtherRows, question: RuleQuestion) -> Answer:
+def recount(rows: OtherRows, question: RuleQuestion) -> tuple[RuleSelection, list[str]]:
+    """The question's rules with their counts in the rows, and notes on how those were read and counted."""
     run = rows.run
     selection, only = rules.select(run, question), run.find_segment(question.segment)
     rows.require(only)
@@ -24,16 +25,21 @@ def validate(rows: OtherRows, question: RuleQuestion) -> Answer:
         wanted = run.render("query/rule_parts", selection=selection)
         counting.give("recount/given", wanted=wanted, depth=selection.longest)
         counts = counting.keep(counting.in_other_rows(rows, selection.longest, only))
-    recounted = replace(selection, recounted=counts)
+    return replace(selection, recounted=counts), [*rows.notes, *counting.notes]
+
+
+def validate(rows: OtherRows, question: RuleQuestion) -> Answer:
+    run = rows.run
+    recounted, notes = recount(rows, question)
     answer = rules.selected_rules(run, question, recounted)
     files = answer.source_files
     answer.source_files = lambda: files() | rows.files
     asked_for = [*filter(None, [question.sort]), *question.measures, *question.from_rows, *dict(question.measure)]
     answer.brief = ["lhs", "rhs", *asked_for, *_BRIEF]
     answer.summary = _summary(run, evolve(question, where=None), recounted)
-    answer.notes += [*rows.notes, *counting.notes, *targets.notes(run, "rules")]
+    answer.notes += [*notes, *targets.notes(run, "rules")]
     answer.notes += [f"The column {name} is of the run's own rows, and not of the new." for name in question.from_rows]
-    answer.why_empty = lambda: _why_empty(run, question, selection)
+    answer.why_empty = lambda: _why_empty(run, question, replace(recounted, recounted=None))
     return answer
 
 

@@ -3,7 +3,6 @@
 import re
 
 from sqlminer.model.text import printable
-from sqlminer.output import summary
 from sqlminer.queries import statements
 from sqlminer.queries.stored import StoredRun
 
@@ -12,9 +11,9 @@ _LONGEST_SQL = 30_000
 _TOKEN = re.compile(r"""'(?:[^']|'')*'|--[^\n]*|"[^"]*"|`[^`]*`""")
 
 
-def notes(run: StoredRun) -> list[str]:
+def fit_to_mail(notes: list[str]) -> list[str]:
     """A note may repeat the user's --where, which can name files and servers."""
-    return [re.sub("--where '.*'", "--where", printable(note)) for note in summary.notes(run)]
+    return [re.sub("--where '.*'", "--where", printable(note)) for note in notes]
 
 
 def level_sql(run: StoredRun, level: int) -> str:

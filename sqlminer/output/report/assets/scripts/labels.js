@@ -1,0 +1,46 @@
+// Names and tips for Plotly, made to fit.
+
+const FONT = { family: getComputedStyle(document.body).fontFamily, size: 11 };
+const ruler = Object.assign(element("canvas").getContext("2d"), { font: `${FONT.size}px ${FONT.family}` });
+const TIP_PIXELS = 220;
+
+// Plotly reads tags in any text, so every name that it gets goes through here.
+const plotText = (text) => isolated(text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;"));
+
+// Breaks at spaces, and inside a word only if it is wider than a line.
+function wrapped(text, pixels) {
+  const fits = (line) => ruler.measureText(line.trim()).width <= pixels;
+  const pieces = text.split(/(?<=[ /])/).flatMap((word) => (fits(word) ? [word] : [...word]));
+  const lines = [""];
+  for (const piece of pieces) lines.push(...(fits(lines.at(-1) + piece) ? [lines.pop() + piece] : [piece]));
+  return lines.map((line) => line.trim());
+}
+
+// A long name loses its middle, since such names often differ only at their ends.
+function linesOf(item, pixels, most) {
+  const lines = wrapped(nameOf(item), pixels - 2 * FONT.size);
+  const all = wrapped(nameOf(item), pixels);
+  return all.length <= most ? all : [...lines.slice(0, most - 2), `${lines[most - 2]}…`, lines.at(-1)];
+}
+
+// The lines of each item's label. Any that have become alike get a number.
+function labels(items, pixels) {
+  const every = items.map((item) => linesOf(item, pixels, 3));
+  return every.map((lines, place) => {
+    const alike = [...every.keys()].filter((other) => String(every[other]) === String(lines));
+    return alike.length > 1 ? [...lines, `(${alike.indexOf(place) + 1})`] : lines;
+  });
+}
+
+const asLabel = (lines) => lines.map(plotText).join("<br>");
+const itemTip = (item) => asLabel(linesOf(item, TIP_PIXELS, 8));
+
+function ruleTip(rule) {
+  const listed = (items) => items.map((item) => `<b>${itemTip(item)}</b>`).join("<br>and ");
+  return [
+    `If ${listed(rule.lhs)}`,
+    `then ${listed(rule.rhs)}`,
+    `${counted(rule.count, BASKET)} (${percent(rule.support)})`,
+    `confidence ${percent(rule.confidence)}, lift ${decimal(rule.lift)}`,
+  ].join("<br>");
+}
