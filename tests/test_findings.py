@@ -119,7 +119,7 @@ def test_the_report_tells_the_same_findings(cli):
     run = sqlminer.mine(SHOP, min_support=0.01)
     run.report("all.html")
     page = Path("all.html").read_text(encoding="utf-8")
-    places = [page.index(f"also had <b>{row.rhs[0]}</b>") for row in run.top_rules(6)]
+    places = [page.index(f"also had <bdi>{row.rhs[0]}</bdi>") for row in run.top_rules(6)]
     assert places == sorted(places)
     cli("report", "shop.duckdb", "--exclude", "past*", "-o", "less.html")
     assert '"pasta"' in page

@@ -114,7 +114,7 @@ def test_it_is_worded_as_what_follows(habits, cli):
     pytest.importorskip("plotly", reason="needs the report extra")
     cli("report", "habits.duckdb", "-o", "report.html")
     page = Path("report.html").read_text(encoding="utf-8").partition("<script")[0]
-    assert "were followed by an order with" in page and "also had" not in page and "goes together" not in page
+    assert "What is bought next" in page and "also had" not in page and "goes together" not in page
 
 
 def test_questions_about_single_transactions_are_refused(habits):

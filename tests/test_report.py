@@ -1,13 +1,13 @@
-import json
-import random
+"""What the report holds and says. test_report_page.py opens it in browsers."""
+
 import re
 import shutil
-from html import unescape
 from pathlib import Path
 
 import duckdb
 import pytest
 from conftest import SHOP
+from report_support import BREAKFASTS, EARLIER, LATER, data, report, shop, words
 
 import sqlminer
 from sqlminer.model.errors import UsageError
@@ -16,33 +16,12 @@ pytest.importorskip("plotly", reason="needs the report extra")
 
 from sqlminer.output.report import page as report_page
 
-BREAKFASTS = [["tea", "scone"]] * 3 + [["tea"], ["scone"]] + [["coffee"]] * 5
-MARKUP = [
-    "</script><script>window.ran = 1</script>",
-    "<img src=x onerror='window.ran = 1'>",
-    "<!--<script>",
-    "<b>&lt;</b>",
-    "%{x} {{ y }}",
-]
-
-
-def report(run):
-    run.report("report.html")
-    return Path("report.html").read_text(encoding="utf-8")
-
-
-def words(html):
-    body = html[html.index("<body") : html.index("<script")]
-    return " ".join(unescape(re.sub("<[^>]*>", "", body)).split())
-
-
-def data(html):
-    return json.loads(re.search('id="data">(.*?)</script>', html)[1])
+ANALYSTS_PART = '<details id="method"'
 
 
 def held_rules(html):
     """Each rule of the first segment, with its count and whether it is redundant."""
-    names, parts = data(html).values()
+    names, parts = map(data(html).get, ("names", "parts"))
     return {
         tuple(tuple(names[item] for item in side) for side in (lhs, rhs)): (count, redundant)
         for lhs, rhs, count, _, _, redundant in parts[0]["rules"]
@@ -57,14 +36,10 @@ def all_rules(run):
     return {sides(rule): (rule["count"], sides(rule) not in needed) for rule in run.rules().fetch()}
 
 
-def shop(**options):
-    return sqlminer.mine(SHOP, db=":memory:", **{"min_support": "1%", **options})
-
-
 def test_the_top_rule_is_put_into_words():
     text = words(report(sqlminer.mine(BREAKFASTS, min_count=2)))
-    assert "Of 4 baskets with scone, 75% also had tea: 1.9 times the usual rate." in text
-    assert "Of 4 baskets with tea" not in text
+    assert "Of 20 baskets with scone, 75% also had tea: 1.9 times the usual rate." in text
+    assert "Of 20 baskets with tea" not in text
 
 
 def test_every_engine_gives_the_same_contents(every_engine):
@@ -74,28 +49,41 @@ def test_every_engine_gives_the_same_contents(every_engine):
     assert [count for _, count in data(html)["parts"][0]["common"]] == [4, 3, 3, 3, 2, 2]
 
 
+@pytest.mark.slow
+def test_every_engine_tallies_and_validates_the_rules_that_a_page_lacks(every_engine, monkeypatch):
+    monkeypatch.setattr(report_page, "MAX_RULES", 4)
+    table = every_engine.load_baskets([[1, 2]] * 3 + [[1, 3]] * 2 + [[1, 4]] * 2)
+    page = data(report(every_engine.mine(table, min_count=2, min_confidence=0.1), validate=table))
+    [part], one = page["parts"], str(page["names"].index("1"))
+    assert part["tallies"] == {"lhs": {one: 3}, "rhs": {one: 3}}
+    assert part["check"] == [7, 6, 0]
+
+
+@pytest.mark.slow
 def test_a_run_without_stored_rules_gets_them():
     assert held_rules(report(shop(rules=False))) == all_rules(shop())
 
 
-def test_too_many_rules_leave_a_stated_top_share(monkeypatch):
+@pytest.mark.slow
+def test_too_many_rules_leave_the_best(monkeypatch):
     monkeypatch.setattr(report_page, "MAX_RULES", 400)
     run = shop()
     html, every = report(run), all_rules(run)
     held = held_rules(html)
     assert 200 < len(held) <= 400
-    assert f"This page holds {len(held)} of the {len(every)} rules" in words(html)
+    assert data(html)["parts"][0]["rule_count"] == len(every)
     assert held.items() <= every.items()
     assert any(redundant for _, redundant in held.values())
     for sort in ("lift", "count"):
         assert {(tuple(rule.lhs), tuple(rule.rhs)) for rule in run.rules(sort=sort, limit=150).fetch()} <= held.keys()
 
 
+@pytest.mark.slow
 def test_long_names_do_not_make_the_page_too_large():
     pairs = [[f"{'<' * 300} {i}{side}" for side in "ab"] for i in range(3000)]
     html = report(sqlminer.mine(pairs, min_count=1, max_length=2))
     assert len(html.encode()) < 10_000_000
-    assert "of the 6,000 rules" in words(html)
+    assert len(held_rules(html)) < 6000
 
 
 def test_many_segments_leave_the_largest(duck, monkeypatch):
@@ -104,10 +92,11 @@ def test_many_segments_leave_the_largest(duck, monkeypatch):
     rows = [(f"{store}{i}", item, store) for store, size in sizes.items() for i in range(size) for item in "ab"]
     html = report(duck.mine(duck.load(rows, ("tid", "item", "store")), by="store", min_support=0.5))
     assert [part["name"] for part in data(html)["parts"]] == ["large", "(blank)"]
-    assert "the 2 largest of 3 segments" in words(html)
+    assert "Of 4 groups, 1 had too few baskets to show patterns. This page holds the 2 largest of the 3" in words(html)
     assert "Skipped 1 segment" in words(html)
 
 
+@pytest.mark.slow
 def test_a_script_made_run_shows_queries_over_its_levels(duck):
     script = sqlminer.script(
         engine="duckdb",
@@ -121,6 +110,7 @@ def test_a_script_made_run_shows_queries_over_its_levels(duck):
     assert "Level 2, join step" in words(report(sqlminer.open(duck.connection)))
 
 
+@pytest.mark.slow
 def test_the_page_names_no_folder_and_no_secret(tmp_path):
     folder = tmp_path / "kept in private"
     folder.mkdir()
@@ -139,146 +129,117 @@ def test_the_page_names_no_folder_and_no_secret(tmp_path):
         assert not re.search(f"private|hunter2|{tmp_path.name}", words(html))
 
 
-def test_the_source_is_not_overwritten():
-    source = shutil.copy(SHOP, "shop.csv")
-    with pytest.raises(UsageError, match="is a source"):
-        sqlminer.mine(source, min_support=0.2).report(source)
+def test_no_source_is_overwritten():
+    mined, other = (Path(shutil.copy(SHOP, name)) for name in ("mined", "other"))
+    run = sqlminer.mine(mined, min_support=0.2)
+    for source in (mined, other):
+        with pytest.raises(UsageError, match="is a source"):
+            run.report(source, validate=other)
+        assert source.read_bytes() == SHOP.read_bytes()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="needs the test extra")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs Chromium on the PATH (Debian: apt install chromium)")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+@pytest.mark.slow
+def test_the_command_writes_only_html_and_reads_only_for_validate(cli):
+    shop(db="shop.duckdb", min_support=0.2).close()
+    assert "print the page from a browser" in cli("report", "shop.duckdb", "-o", "out.pdf", code=2).stderr
+    assert "--validate SOURCE" in cli("report", "shop.duckdb", "-o", "out.html", "--where", LATER, code=2).stderr
+    assert cli("report", "shop.duckdb", "-o", "-").stdout.lstrip().startswith("<!doctype html>")
+    assert [path.name for path in Path().iterdir()] == ["shop.duckdb"]
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens a run's report. The test fails if the page logs a problem or asks for anything else."""
-    page, problems = browser.new_page(offline=True), []
-    page.set_default_timeout(15_000)
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("request", lambda request: request.url.endswith("report.html") or problems.append(request.url))
-
-    def opened(run):
-        report(run)
-        page.goto(Path("report.html").absolute().as_uri())
-        return page
-
-    yield opened
-    page.close()
-    assert problems == []
+def test_rules_that_may_be_chance_are_no_headline():
+    text = words(report(sqlminer.mine([["a", "b"]] * 3 + [["c"]] * 900, min_count=2)))
+    assert "No pattern stands out" in text and "times the usual rate." not in text
 
 
-def wait_for_total(page, rules):
-    page.locator("#shown", has_text=re.compile(f" of {len(rules):,}$")).wait_for()
+def test_the_page_says_what_was_left_out_without_a_flag():
+    rows = [f"{tid},{item},{1 - (tid == 3)}\n" for tid, basket in enumerate(BREAKFASTS) for item in basket]
+    Path("sales.csv").write_text("order_id,item,quantity\n" + "".join(rows))
+    run = sqlminer.mine("sales.csv", min_count=2, where="item <> 'hunter2'", rhs="tea", exclude="cof*")
+    html = report(run)
+    text = words(html, until=ANALYSTS_PART)
+    for said in ("The rows were filtered", "Returned items", "Only rules with tea in the “then”", "leaves out cof…"):
+        assert said in text
+    assert not re.search("--|itemset|frequent|segment|sqlminer", text)
+    assert "--keep-returns" in words(html) and "hunter2" not in html
 
 
-def plotted(page, plot, values):
-    return page.evaluate(f"document.getElementById('{plot}').data.at(-1).{values}")
+@pytest.mark.slow
+def test_a_category_reads_as_any_of_its_items():
+    hierarchy = {"tea": "drinks", "coffee": "drinks", "scone": "bakery"}
+    html = report(sqlminer.mine(BREAKFASTS, min_count=2, hierarchy=hierarchy))
+    page = data(html)
+    reworded = {page["names"][int(item)].partition("=")[2]: shown for item, shown in page["reworded"].items()}
+    assert reworded == {"drinks": "any drinks", "bakery": "any bakery"}
+    assert "=" not in words(html, until=ANALYSTS_PART)
 
 
-def column(page, number):
-    return page.locator(f"#rules td:nth-child({number})").all_text_contents()
+@pytest.mark.slow
+def test_an_expression_that_makes_the_segments_is_not_shown():
+    html = report(shop(by="replace(store, '/home/private', '')", min_support=0.2))
+    assert "private" not in words(html)
+    assert len(data(html)["parts"]) > 1
 
 
-def test_the_page_draws_everything_at_any_width(visit):
-    run = shop()
-    page = visit(run)
-    wait_for_total(page, run.rules())
-    for drawn in (
-        "#scatter .point",
-        "#network .point",
-        "#network .shapelayer path",
-        "#items .point",
-        "#pairs image",
-    ):
-        assert page.locator(drawn).count()
-    assert plotted(page, "items", "x") == [row.support for row in run.itemsets(max_length=1, limit=15).fetch()]
-    page.locator("summary").nth(2).click()
-    assert page.locator("details[open] pre").inner_text().strip() == run.sql(level=3)
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.wait_for_function("() => document.documentElement.scrollWidth === 360")
+@pytest.mark.slow
+@pytest.mark.parametrize("segment", [False, True])
+def test_validation_gives_the_figures_of_validate(cli, tmp_path, segment):
+    run = shop(db="shop.duckdb", where=EARLIER, by="store", min_support=0.05)
+    name = max(run.segments, key=lambda each: each.transactions).name
+    later = f"{LATER} AND product <> 'hunter2'"
+    checked = run.validate(SHOP, where=later, segment=name).fetch()
+    run.close()
+    source = shutil.copy(SHOP, tmp_path / "later.csv")
+    cli("report", "shop.duckdb", "--validate", source, "--where", later, *["--segment", name] * segment, "-o", "r.html")
+    html = Path("r.html").read_text(encoding="utf-8")
+    held = sum(rule.held for rule in checked)
+    assert 0 < held < len(checked)
+    assert f"which was filtered first. There, {held} of {len(checked)} held" in words(html)
+    assert re.search("It held when checked, where it was seen", words(html))
+    assert len(data(html)["parts"]) == (1 if segment else len(run.segments))
+    assert "hunter2" not in html and tmp_path.name not in html
 
 
-def test_the_heat_map_shows_the_lift_of_pairs(visit):
-    page = visit(sqlminer.mine(BREAKFASTS, min_count=2))
-    lifts = [[cell and round(2**cell, 3) for cell in row] for row in plotted(page, "pairs", "z")]
-    assert lifts == [[None, None, None], [None, None, 1.875], [None, 1.875, None]]
+@pytest.mark.slow
+def test_a_run_in_a_warehouse_is_validated_on_a_table_or_a_list(postgres):
+    run = postgres.mine(postgres.load_baskets(BREAKFASTS), min_count=2)
+    later = [["tea", "scone"], ["tea"], ["tea"]]
+    for source in (postgres.load_baskets(later), later):
+        assert "a second set of 3 baskets. There, 1 of 2 held" in words(report(run, validate=source))
 
 
-def test_filters_drive_the_table_and_the_plots(visit):
-    run = shop()
-    page = visit(run)
-    for measure, values in {"support": "x", "confidence": "y", "lift": "marker.color"}.items():
-        least = page.locator(f"#{measure}-value")
-        before = least.inner_text()
-        page.fill(f"#{measure}", "60")
-        least.filter(has_not_text=before).wait_for()
-        rules = run.rules(**{f"min_{measure}": least.inner_text()}).fetch()
-        wait_for_total(page, rules)
-        assert set(plotted(page, "scatter", values)) <= {rule[measure] for rule in rules}
-        assert set(plotted(page, "network", "marker.color")) <= {rule.lift for rule in rules}
-        page.click("[type=reset]")
-        wait_for_total(page, run.rules())
-
-    page.check("#redundant")
-    needed = run.rules(non_redundant=True).fetch()
-    wait_for_total(page, needed)
-    page.fill("#search", "SALSA limes")
-    wait_for_total(page, [rule for rule in needed if {"salsa", "limes"} <= {*rule.lhs, *rule.rhs}])
-    page.fill("#search", "caviar")
-    page.locator("#scatter", has_text="No rule passes").wait_for()
-    assert column(page, 1) == []
+@pytest.mark.slow
+def test_a_next_run_is_worded_as_what_follows():
+    orders = [
+        (who, day, item) for who in range(40) for day, item in enumerate(["printer", "ink"] if who < 10 else "ab")
+    ]
+    Path("orders.csv").write_text("tid,item,who,day\n" + "".join(f"{w}-{d},{i},{w},{d}\n" for w, d, i in orders))
+    run = sqlminer.mine("orders.csv", tid="tid", item="item", next=True, customer="who", time="day", min_count=5)
+    text = words(report(run, validate="orders.csv"), until=ANALYSTS_PART)
+    assert "Of 10 orders with printer, 100% were followed by an order with ink: 4.0 times the usual rate." in text
+    assert "2 of 2 held" in text and "basket" not in text
 
 
-def test_the_table_sorts_and_turns_pages(visit):
-    run = shop()
-    counts = [str(rule["count"]) for rule in run.rules(sort="count").fetch()]
-    page = visit(run)
-    page.click("th[data-key=count]")
-    assert column(page, 3) == counts[:15]
-    page.click("#next")
-    assert column(page, 3) == counts[15:30]
-    page.click("th[data-key=count]")
-    assert column(page, 3) == counts[::-1][:15]
-
-
-def test_the_picker_changes_the_segment(visit):
-    run = shop(by="store")
-    page = visit(run)
-    for position, segment in enumerate(sorted(run.segments, key=lambda each: -each.transactions)):
-        page.select_option("#segment", index=position)
-        wait_for_total(page, run.rules(segment=segment.name))
-        assert page.locator(".summary:visible h2").inner_text().endswith(segment.name)
-
-
-def test_names_stay_text(visit, duck):
-    choose = random.Random(1)
-    rows = [(tid, item, MARKUP[0]) for tid in range(20) for item in choose.sample(MARKUP, 4)]
-    page = visit(duck.mine(duck.load(rows, ("tid", "item", MARKUP[1])), by=MARKUP[1], min_count=2, max_length=2))
-    assert set(column(page, 1)) <= set(MARKUP)
-    assert set(page.locator("#items .ytick").all_text_contents()) == set(MARKUP)
-    assert "<b>&lt;</b>" in page.locator("#network .textpoint").all_text_contents()
-    page.evaluate("Plotly.Fx.hover('network', [{curveNumber: 2, pointNumber: 0}])")
-    assert any(name in page.locator("#network .hovertext").text_content() for name in MARKUP)
-    assert page.evaluate("[window.ran, document.images.length, document.scripts.length]") == [None, 0, 3]
-
-
+@pytest.mark.sampled
 @pytest.mark.parametrize(
-    ("baskets", "options", "notice", "has_items"),
+    ("baskets", "options", "notice", "advice"),
     [
-        (BREAKFASTS, {"min_count": 9}, "Nothing is frequent: no item is in 9 baskets or more.", False),
-        (BREAKFASTS, {"min_count": 2, "min_confidence": 0.9}, "No rule reaches a confidence of 90%.", True),
-        (BREAKFASTS, {"min_count": 2, "max_length": 1}, "No two items", True),
-        ([list("abcdefgh")] * 2, {"min_count": 2, "max_rows": 1000}, "The rules are too many", True),
+        (BREAKFASTS, {"min_count": 16}, "no two items are together in 16 baskets or more", "lower --min-support"),
+        (BREAKFASTS, {"min_count": 30}, "no item is in 30 baskets or more", "lower --min-support"),
+        (BREAKFASTS, {"min_count": 2, "min_confidence": 0.9}, "right at least 90% of", "lower --min-confidence"),
+        (BREAKFASTS, {"min_count": 2, "max_length": 1}, "only single items were counted", "higher --max-length"),
+        ([list("abcdefgh")] * 2, {"min_count": 2, "max_rows": 1000}, "rules are too many", "higher --min-confidence"),
     ],
 )
-def test_a_page_without_rules_says_why(visit, baskets, options, notice, has_items):
-    page = visit(sqlminer.mine(baskets, **options))
-    assert notice in page.locator(".summary").inner_text()
-    assert page.locator("#explorer").is_hidden()
-    assert page.locator("#items").is_visible() == has_items
+def test_a_page_without_rules_says_why_and_advises_only_the_analyst(baskets, options, notice, advice):
+    html = report(sqlminer.mine(baskets, **options))
+    for_the_manager = words(html, until=ANALYSTS_PART)
+    assert notice in for_the_manager and "--" not in for_the_manager
+    assert advice in words(html)
+
+
+@pytest.mark.slow
+def test_a_segment_with_no_frequent_pair_is_not_advised_a_lower_confidence(duck):
+    rows = [(tid, item, "pairs") for tid in range(9) for item in "ab"] + [(tid, "a", "singles") for tid in range(9, 15)]
+    text = words(report(duck.mine(duck.load(rows, ("tid", "item", "store")), by="store", min_count=2)))
+    assert "no two items are together" in text and "--min-confidence" not in text

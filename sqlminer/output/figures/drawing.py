@@ -40,9 +40,11 @@ def itemsets(rows: Sequence[Row]) -> Look:
 def network(rules: Sequence[Row]) -> Look:
     """Three columns: lhs items, rules, rhs items. Unlike a force layout, they leave room for every name."""
     heights, data, links = _arranged(rules), [], []
+    every_item = [*(heights["lhs"] | heights["rhs"])]
+    labelled = dict(zip(every_item, labels(every_item), strict=True))
     for side, column in NETWORK["sides"].items():
         items, x = heights[side], column["x"]
-        nodes = {"x": [x] * len(items), "y": list(items.values()), "text": labels(items)}
+        nodes = {"x": [x] * len(items), "y": list(items.values()), "text": [labelled[item] for item in items]}
         data.append(NETWORK["items"] | column | nodes | {"hovertext": list(map(full, items))})
         for place, end in heights["rules"].items():
             for start in (items[item] for item in rules[place][side]):
@@ -92,9 +94,9 @@ def matrix(rules: Sequence[Row]) -> Look:
         "hoverongaps": False,
     }
     layout = {
-        "xaxis": _names_axis("then", rhs),
+        "xaxis": _names_axis("then", rhs) | {"tickangle": -90},
         "yaxis": _names_axis("if", lhs) | {"autorange": "reversed"},
-        "height": max(_LEAST_HEIGHT, 250 + _ROW_PIXELS * len(lhs)),
+        "height": max(_LEAST_HEIGHT, 350 + _ROW_PIXELS * len(lhs)),
     }
     return {"data": [heat | {"z": grid(lambda rule: rule.lift), "hovertext": grid(_rule_tip)}], "layout": layout}
 
@@ -102,5 +104,5 @@ def matrix(rules: Sequence[Row]) -> Look:
 def _names_axis(title: str, sides: Iterable[tuple[object, ...]]) -> Look:
     """Each side is its segment or None, then its items. They lie at numbers, so that none is taken for a date."""
     names = [("" if segment is None else f"{segment}: ") + ", ".join(map(str, items)) for segment, *items in sides]
-    ticks = {"tickvals": list(range(len(names))), "ticktext": labels(names, 60)}
+    ticks = {"tickvals": list(range(len(names))), "ticktext": labels(names, 56), "ticklabeloverflow": "allow"}
     return ticks | {"title": title, "showgrid": False, "zeroline": False, "automargin": True}

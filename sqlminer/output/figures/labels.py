@@ -6,7 +6,7 @@ from html import escape
 from sqlminer.model.text import distinct, printable, shortened
 from sqlminer.output.rows import Row
 
-_LONGEST = 40
+_LONGEST, _LONGEST_IN_A_TIP = 36, 120
 _MEASURES = {"count": "{:,}", "support": "{:.3%}", "confidence": "{:.2%}", "lift": "{:,.2f}"}
 
 
@@ -21,7 +21,7 @@ def labels(names: Iterable[object], longest: int = _LONGEST) -> list[str]:
 
 
 def full(name: object) -> str:
-    return _text(shortened(printable(str(name)), 3 * _LONGEST))
+    return _text(shortened(printable(str(name)), _LONGEST_IN_A_TIP))
 
 
 def tip(row: Row, **sides: str) -> str:

@@ -13,11 +13,9 @@ _COLUMN = 0.26
 
 
 def _shares(title: str, **more: object) -> Look:
-    """An axis that stays between none and all, however few its dots."""
     return {
         "title": {"text": title},
         "tickformat": ".3~p",
-        "autorangeoptions": {"clipmin": 0, "clipmax": 1.03},
         "gridcolor": _GRID,
         "zeroline": False,
         "automargin": True,
@@ -39,8 +37,11 @@ DOTS: Look = {"type": "scatter", "mode": "markers", "hoverinfo": "text"}
 
 SCATTER: Look = {
     "marker": {"coloraxis": "coloraxis", "size": 7, "opacity": 0.85},
-    # With so few ticks, a log axis keeps to 1, 2 and 5, which have room on a phone.
-    "layout": {"xaxis": _shares("support", type="log", nticks=3), "yaxis": _shares("confidence")},
+    # However few the dots, no axis goes far past 100%. On the log axis, that limit is a power of ten.
+    "layout": {
+        "xaxis": _shares("support", type="log", maxallowed=0.02, nticks=3),  # More ticks would collide on a phone.
+        "yaxis": _shares("confidence", autorangeoptions={"clipmin": 0, "clipmax": 1.03}),
+    },
 }
 
 NETWORK: Look = {
@@ -48,7 +49,7 @@ NETWORK: Look = {
         "lhs": {"x": -_COLUMN, "textposition": "middle left"},
         "rhs": {"x": _COLUMN, "textposition": "middle right"},
     },
-    "items": DOTS | {"mode": "markers+text", "marker": {"color": _ITEM, "size": 6}},
+    "items": DOTS | {"mode": "markers+text", "cliponaxis": False, "marker": {"color": _ITEM, "size": 6}},
     "marker": {"coloraxis": "coloraxis", "sizemode": "area", "sizemin": 3, "opacity": 1, "line": {"width": 0}},
     "largest": 200,  # About the area of the dot with the most support.
     "rounds": 12,

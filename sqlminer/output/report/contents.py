@@ -60,9 +60,9 @@ class Contents:
         mined = sorted((each for each in run.segments if each.min_count), key=lambda each: -each.transactions)
         only = run.find_segment(question.segment)
         chosen = [only] if only else mined[:max_segments]
+        names = readable(each.name or "(blank)" * run.segmented for each in chosen)
         self._parts = {
-            each.id: Part(name, each.transactions, each.min_count)
-            for each, name in zip(chosen, readable(each.name or "(blank)" for each in chosen), strict=True)
+            each.id: Part(name, each.transactions, each.min_count) for each, name in zip(chosen, names, strict=True)
         }
         self.parts = list(self._parts.values()) or [Part("", run.totals.transactions or 0, None, run.totals.items)]
         self.mined_segments, self.too_many_rules = len(mined), False

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from sqlminer.model.text import distinct, printable, shortened
 from sqlminer.queries.stored import StoredRun
 
-_LONGEST = 250
+_LONGEST, _LONGEST_SHOWN = 500, 140
 
 
-def readable(names: Iterable[str]) -> list[str]:
+def readable(names: Iterable[str], longest: int = _LONGEST_SHOWN) -> list[str]:
     """Of a bounded length, and no two alike."""
-    return distinct(shortened(printable(name), _LONGEST) for name in names)
+    return distinct(shortened(printable(name), longest) for name in names)
 
 
 class ItemNames:
@@ -27,7 +27,7 @@ class ItemNames:
 
     def exact(self) -> list[str]:
         """As the commands give them."""
-        return readable(self._positions)
+        return readable(self._positions, _LONGEST)
 
     def shown(self) -> list[str]:
         """The category aisle=dairy reads "any dairy". Namesakes in two columns keep their column."""

@@ -69,7 +69,7 @@ def _page(run: StoredRun, request: Reporting, rows: OtherRows | None) -> bytes:
     }
     template = _environment().get_template("page.html")
     # Only very long names or rules make a page too large. It then holds less.
-    for part in (1, 2, 5, 20, 100):
+    for part in (1, 2, 5, 20, 100, 1000):
         limits = max(1, MAX_RULES // part), max(1, MAX_SEGMENTS // part)
         contents = Contents(rows.run if rows else run, question, recounted, *limits)
         shown = contents.names.shown()

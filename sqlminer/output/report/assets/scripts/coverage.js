@@ -6,6 +6,7 @@ function showCoverage(part, rules, filters, matches) {
   byId("matches").replaceChildren(
     ...(on.length ? [element("b", "Filters are on: "), `${on.join("; ")}. They leave ${share}.`] : ["No filter is on."]),
   );
+  byId("listing").classList.toggle("filtered", on.length > 0);
   const sentences = [leftOut(part, rules, filters, matches), ...belowTheRun(part, filters)];
   byId("missing").textContent = sentences.filter(Boolean).join(" ");
   byId("missing").hidden = !byId("missing").textContent;

@@ -40,7 +40,7 @@ function offer(part, rules) {
   }
   for (const [measure, { unit }] of Object.entries(THRESHOLDS)) {
     const range = extent(rules, measure).map((value) => (unit ? percent(value).replace("%", "") : decimal(value)));
-    byId(measure).placeholder = range.join("–");
+    byId(measure).placeholder = [...new Set(range)].join("–");
   }
 }
 

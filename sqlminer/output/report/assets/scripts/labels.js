@@ -4,8 +4,8 @@ const FONT = { family: getComputedStyle(document.body).fontFamily, size: 11 };
 const ruler = Object.assign(element("canvas").getContext("2d"), { font: `${FONT.size}px ${FONT.family}` });
 const TIP_PIXELS = 220;
 
-// Plotly reads tags in any text, so every name that it gets goes through here.
-const plotText = (text) => isolated(text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;"));
+// Plotly reads tags in any text, and TeX between dollar signs, so every name that it gets goes through here.
+const plotText = (text) => isolated(text.replace(/[&<>$]/g, (sign) => `&#${sign.charCodeAt(0)};`));
 
 // Breaks at spaces, and inside a word only if it is wider than a line.
 function wrapped(text, pixels) {
@@ -18,18 +18,18 @@ function wrapped(text, pixels) {
 
 // A long name loses its middle, since such names often differ only at their ends.
 function linesOf(item, pixels, most) {
-  const lines = wrapped(nameOf(item), pixels - 2 * FONT.size);
-  const all = wrapped(nameOf(item), pixels);
-  return all.length <= most ? all : [...lines.slice(0, most - 2), `${lines[most - 2]}…`, lines.at(-1)];
+  const lines = wrapped(nameOf(item), pixels);
+  return lines.length <= most ? lines : [...lines.slice(0, most - 2), `${lines[most - 2]}…`, lines.at(-1)];
 }
 
 // The lines of each item's label. Any that have become alike get a number.
 function labels(items, pixels) {
-  const every = items.map((item) => linesOf(item, pixels, 3));
-  return every.map((lines, place) => {
-    const alike = [...every.keys()].filter((other) => String(every[other]) === String(lines));
-    return alike.length > 1 ? [...lines, `(${alike.indexOf(place) + 1})`] : lines;
-  });
+  const every = new Map(items.map((item) => [item, linesOf(item, pixels, 3)]));
+  const numbered = ([item, lines]) => {
+    const alike = [...every.keys()].filter((other) => String(every.get(other)) === String(lines));
+    return [item, alike.length > 1 ? [...lines, `(${alike.indexOf(item) + 1})`] : lines];
+  };
+  return new Map([...every].map(numbered));
 }
 
 const asLabel = (lines) => lines.map(plotText).join("<br>");

@@ -37,10 +37,12 @@ function drawNetwork(matches, frame) {
   const look = looks.NETWORK;
   const rules = strongest(matches);
   const heights = arranged(rules);
+  const besideItems = (frame.width * (1 - look.sides.rhs.x)) / 2 - 2 * FONT.size;
+  const labelled = labels([...heights.lhs.keys(), ...heights.rhs.keys()], besideItems);
   const [traces, shapes, room] = [[], [], [HEIGHT]];
   for (const [side, column] of Object.entries(look.sides)) {
     const [{ x }, items] = [column, [...heights[side].keys()]];
-    const lines = labels(items, (frame.width * (1 - Math.abs(x))) / 2 - 14);
+    const lines = items.map((item) => labelled.get(item));
     room.push(40 + items.length * (4 + LINE_PIXELS * Math.max(...lines.map((label) => label.length))));
     const nodes = { x: items.map(() => x), y: [...heights[side].values()], text: lines.map(asLabel) };
     traces.push({ ...look.items, ...column, ...nodes, hovertext: items.map(itemTip) });
