@@ -42,6 +42,7 @@ def test_the_network_links_each_rule_to_its_items(run):
     assert list(dots.marker.color) == [rule.lift for rule in rules]
 
 
+@pytest.mark.slow
 def test_the_matrix_keeps_segments_apart():
     rules = shop(by="store", min_support=0.1).rules(lhs_only="pasta", rhs_only="parmesan", min_confidence=0)
     figure = plot(rules, "matrix")

@@ -24,7 +24,7 @@ def held_rules(html):
     names, parts = map(data(html).get, ("names", "parts"))
     return {
         tuple(tuple(names[item] for item in side) for side in (lhs, rhs)): (count, redundant)
-        for lhs, rhs, count, _, _, redundant in parts[0]["rules"]
+        for lhs, rhs, count, _, _, redundant, *_ in parts[0]["rules"]
     }
 
 
@@ -42,21 +42,16 @@ def test_the_top_rule_is_put_into_words():
     assert "Of 20 baskets with tea" not in text
 
 
-def test_every_engine_gives_the_same_contents(every_engine):
-    run = every_engine.mine(every_engine.load_baskets([[1, 2, 3], [1, 2, 3], [1, 2], [3], [2]]), min_count=2)
-    html = report(run)
-    assert held_rules(html) == all_rules(run) != {}
-    assert [count for _, count in data(html)["parts"][0]["common"]] == [4, 3, 3, 3, 2, 2]
-
-
-@pytest.mark.slow
-def test_every_engine_tallies_and_validates_the_rules_that_a_page_lacks(every_engine, monkeypatch):
-    monkeypatch.setattr(report_page, "MAX_RULES", 4)
-    table = every_engine.load_baskets([[1, 2]] * 3 + [[1, 3]] * 2 + [[1, 4]] * 2)
-    page = data(report(every_engine.mine(table, min_count=2, min_confidence=0.1), validate=table))
-    [part], one = page["parts"], str(page["names"].index("1"))
-    assert part["tallies"] == {"lhs": {one: 3}, "rhs": {one: 3}}
-    assert part["check"] == [7, 6, 0]
+def test_every_engine_gives_the_same_contents(every_engine, monkeypatch):
+    monkeypatch.setattr(report_page, "MAX_RULES", 8)
+    table = every_engine.load_baskets([[1, 2, 3], [1, 2, 3], [1, 2], [3], [2]])
+    run = every_engine.mine(table, min_count=2)
+    html, every = report(run, validate=table), all_rules(run)
+    [part], held = data(html)["parts"], held_rules(html)
+    assert len(held) >= 4 and held.items() < every.items()
+    assert [count for _, count in part["common"]] == [4, 3, 3, 3, 2, 2]
+    assert part["check"] == [5, len(every), 0]
+    assert list(part["tallies"]["lhs"].values()) == [6, 6]
 
 
 @pytest.mark.slow
@@ -129,6 +124,7 @@ def test_the_page_names_no_folder_and_no_secret(tmp_path):
         assert not re.search(f"private|hunter2|{tmp_path.name}", words(html))
 
 
+@pytest.mark.slow
 def test_no_source_is_overwritten():
     mined, other = (Path(shutil.copy(SHOP, name)) for name in ("mined", "other"))
     run = sqlminer.mine(mined, min_support=0.2)
@@ -152,6 +148,7 @@ def test_rules_that_may_be_chance_are_no_headline():
     assert "No pattern stands out" in text and "times the usual rate." not in text
 
 
+@pytest.mark.slow
 def test_the_page_says_what_was_left_out_without_a_flag():
     rows = [f"{tid},{item},{1 - (tid == 3)}\n" for tid, basket in enumerate(BREAKFASTS) for item in basket]
     Path("sales.csv").write_text("order_id,item,quantity\n" + "".join(rows))

@@ -116,8 +116,7 @@ def test_the_filters_give_the_rules_of_the_command(visit, cli):
         {"confidence": "60.00000000000000001"},
         {"support": "3"},
         {"lift": "5"},
-        {"lift": ".45e1", "support": "1.5"},
-        {"rhs": ["pasta"], "lift": "3"},
+        {"rhs": ["pasta"], "lift": ".3e1", "support": "1.5"},
         {"lhs": ["salsa", "limes"], "rhs": ["tortillas"]},
         {"lhs": ["bread"], "non-redundant": True},
     ):
@@ -176,7 +175,7 @@ def test_the_page_says_which_matches_it_lacks(visit, monkeypatch):
     page = visit(run)
     for kept, said in (
         ({}, "of the 791 rules"),
-        ({"rhs": "onions"}, f"would leave {len(run.rules(rhs='onions'))} of them all"),
+        ({"rhs": "onions"}, f"Of all the rules, {len(run.rules(rhs='onions'))} would pass"),
         ({"lift": 3}, "More may pass"),
         ({"lift": 14, "confidence": 10}, "^Rules with a confidence under 50"),
         ({"lift": 14, "support": 0.5}, "^Rules in fewer than 12 baskets"),
@@ -189,7 +188,7 @@ def test_the_page_says_which_matches_it_lacks(visit, monkeypatch):
 
 
 def test_everything_follows_the_segment_and_the_address_keeps_it(visit):
-    run = shop(by="store")
+    run = shop(by="store", min_support=0.04)
     page = visit(run)
     page.click("#method > summary")
     pick(page, "rhs", "pasta")

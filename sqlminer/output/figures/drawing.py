@@ -8,7 +8,7 @@ from sqlminer.output.figures.labels import full, labels, segment_of, tip
 from sqlminer.output.figures.looks import DOTS, NETWORK, SCATTER, Look
 from sqlminer.output.rows import Row
 
-_ROW_PIXELS, _LEAST_HEIGHT = 22, 450
+_ROW_PIXELS, _LEAST_HEIGHT, _NETWORK_WIDTH = 22, 450, 880
 
 
 def _rule_tip(rule: Row) -> str:
@@ -53,7 +53,7 @@ def network(rules: Sequence[Row]) -> Look:
     marker = NETWORK["marker"] | {"size": supports, "sizeref": max(supports) / NETWORK["largest"]}
     data.append(_rule_dots(rules, marker, x=[0] * len(rules), y=[heights["rules"][i] for i in range(len(rules))]))
     height = max(_LEAST_HEIGHT, 100 + _ROW_PIXELS * max(map(len, heights.values())))
-    return {"data": data, "layout": NETWORK["layout"] | {"shapes": links, "height": height}}
+    return {"data": data, "layout": NETWORK["layout"] | {"shapes": links, "height": height, "width": _NETWORK_WIDTH}}
 
 
 def _arranged(rules: Sequence[Row]) -> dict[str, dict[Any, float]]:

@@ -49,7 +49,7 @@ NETWORK: Look = {
         "lhs": {"x": -_COLUMN, "textposition": "middle left"},
         "rhs": {"x": _COLUMN, "textposition": "middle right"},
     },
-    "items": DOTS | {"mode": "markers+text", "cliponaxis": False, "marker": {"color": _ITEM, "size": 6}},
+    "items": DOTS | {"mode": "markers+text", "marker": {"color": _ITEM, "size": 6}},
     "marker": {"coloraxis": "coloraxis", "sizemode": "area", "sizemin": 3, "opacity": 1, "line": {"width": 0}},
     "largest": 200,  # About the area of the dot with the most support.
     "rounds": 12,

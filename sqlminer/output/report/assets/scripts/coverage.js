@@ -32,7 +32,7 @@ function leftOut(part, rules, filters, matches) {
   const lacking = SIDES.flatMap((side) => filters.getAll(side).map((name) => lackingWith(part, rules, side, name)));
   if (lacking.includes(0) || isAboveTheCap(rules, filters)) return "";
   if (tests.length > 1 || !lacking[0]) return `${cap} More may pass these filters.`;
-  return `${cap} These filters would leave ${whole(matches.length + lacking[0])} of them all, so the page lacks ${whole(lacking[0])}.`;
+  return `${cap} Of all the rules, ${whole(matches.length + lacking[0])} would pass this filter, and the page lacks ${whole(lacking[0])} of those.`;
 }
 
 // How many rules with this item the page lacks, or NaN if it does not know.

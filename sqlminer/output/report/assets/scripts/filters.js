@@ -18,7 +18,7 @@ function threshold(filters, measure) {
   const text = filters.get(measure);
   if (!text) return null;
   if (Number(text) <= 0) return [0n, 1n];
-  const [, units, decimals, exponent = 0] = text.match(/^(\d*)\.?(\d*)(?:e(.+))?$/i);
+  const [, units, decimals, exponent = 0] = text.match(/^\+?(\d*)\.?(\d*)(?:e(.+))?$/i);
   const power = Number(exponent) - decimals.length - (THRESHOLDS[measure].unit ? 2 : 0);
   return [BigInt(units + decimals) * 10n ** BigInt(Math.max(power, 0)), 10n ** BigInt(Math.max(-power, 0))];
 }

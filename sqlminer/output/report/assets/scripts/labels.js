@@ -33,7 +33,9 @@ function labels(items, pixels) {
 }
 
 const asLabel = (lines) => lines.map(plotText).join("<br>");
-const itemTip = (item) => asLabel(linesOf(item, TIP_PIXELS, 8));
+// Thousands of dots name the same few items, and measuring text is slow.
+const tips = [];
+const itemTip = (item) => (tips[item] ??= asLabel(linesOf(item, TIP_PIXELS, 8)));
 
 function ruleTip(rule) {
   const listed = (items) => items.map((item) => `<b>${itemTip(item)}</b>`).join("<br>and ");

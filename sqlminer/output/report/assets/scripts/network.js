@@ -43,7 +43,7 @@ function drawNetwork(matches, frame) {
   for (const [side, column] of Object.entries(look.sides)) {
     const [{ x }, items] = [column, [...heights[side].keys()]];
     const lines = items.map((item) => labelled.get(item));
-    room.push(40 + items.length * (4 + LINE_PIXELS * Math.max(...lines.map((label) => label.length))));
+    room.push(40 + items.length * (8 + LINE_PIXELS * Math.max(...lines.map((label) => label.length))));
     const nodes = { x: items.map(() => x), y: [...heights[side].values()], text: lines.map(asLabel) };
     traces.push({ ...look.items, ...column, ...nodes, hovertext: items.map(itemTip) });
     for (const [rule, end] of heights.rules) {
