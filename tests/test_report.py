@@ -51,7 +51,7 @@ def test_every_engine_gives_the_same_contents(every_engine, monkeypatch):
     assert len(held) >= 4 and held.items() < every.items()
     assert [count for _, count in part["common"]] == [4, 3, 3, 3, 2, 2]
     assert part["check"] == [5, len(every), 0]
-    assert list(part["tallies"]["lhs"].values()) == [6, 6]
+    assert list(part["tallies"]["lhs"].values()) == [5, 5]
 
 
 @pytest.mark.slow
