@@ -35,7 +35,7 @@ def plot(rows: Rows, kind: str = "scatter") -> "Figure":
 
 
 def _kinds_for(rows: Rows) -> dict[str, Any]:
-    if {"lhs", "rhs", "count", "support", "confidence", "lift"}.issubset(rows.columns):
+    if rows.are_rules:
         return _OF_RULES
     if {"items", "count", "support"}.issubset(rows.columns):
         return _OF_ITEMSETS

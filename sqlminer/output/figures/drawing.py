@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 from typing import Any
 
+from sqlminer.model.text import items_text
 from sqlminer.output.figures.labels import full, labels, segment_of, tip
 from sqlminer.output.figures.looks import DOTS, NETWORK, SCATTER, Look
 from sqlminer.output.rows import Row
@@ -103,6 +104,6 @@ def matrix(rules: Sequence[Row]) -> Look:
 
 def _names_axis(title: str, sides: Iterable[tuple[object, ...]]) -> Look:
     """Each side is its segment or None, then its items. They lie at numbers, so that none is taken for a date."""
-    names = [("" if segment is None else f"{segment}: ") + ", ".join(map(str, items)) for segment, *items in sides]
+    names = [("" if segment is None else f"{segment}: ") + items_text(items) for segment, *items in sides]
     ticks = {"tickvals": list(range(len(names))), "ticktext": labels(names, 56), "ticklabeloverflow": "allow"}
     return ticks | {"title": title, "showgrid": False, "zeroline": False, "automargin": True}
