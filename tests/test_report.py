@@ -42,6 +42,7 @@ def test_the_top_rule_is_put_into_words():
     assert "Of 20 baskets with tea" not in text
 
 
+@pytest.mark.slow
 def test_every_engine_gives_the_same_contents(every_engine, monkeypatch):
     monkeypatch.setattr(report_page, "MAX_RULES", 8)
     table = every_engine.load_baskets([[1, 2, 3], [1, 2, 3], [1, 2], [3], [2]])
