@@ -80,11 +80,11 @@ def open(db: object, run: str | None = None, *, schema: str = DEFAULT_SCHEMA) ->
 
 
 @contextmanager
-def held_open(db: object, run: str | None, schema: str) -> Iterator[Run]:
+def held_open(db: object, run: str | None, schema: str, note: Callable[[str], object] | None = None) -> Iterator[Run]:
     """As `open`, but the database is not let go in between, which saves a command from opening it twice."""
     with _closing_on_error(_database(db)) as engine, engine.session():
         catalogue = Catalogue(engine, schema)
-        yield Run(catalogue, catalogue.find(run))
+        yield Run(catalogue, catalogue.find(run, note))
 
 
 def runs(db: object, *, schema: str = DEFAULT_SCHEMA, limit: int | None = None) -> Result:

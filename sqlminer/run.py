@@ -17,6 +17,7 @@ from sqlminer.model.reading import Reading, ReadingOptions
 from sqlminer.model.record import Record, Replaced
 from sqlminer.model.recounts import Avoidance, Comparison, Evaluation, Recommendation, Reporting, Validation
 from sqlminer.model.segment import Segment
+from sqlminer.model.text import printable
 from sqlminer.output import summary
 from sqlminer.output.result import Result
 from sqlminer.queries import (
@@ -224,10 +225,10 @@ class Run:
         self.close()
 
     def __repr__(self) -> str:
-        return self.summary()
+        return "\n".join([self.summary(), *(f"Note: {printable(note)}" for note in self.notes)])
 
     def _repr_html_(self) -> str:
-        return f"<pre>{escape(self.summary())}</pre>"
+        return f"<pre>{escape(repr(self))}</pre>"
 
 
 def _flat(items: tuple[object, ...]) -> tuple[str, ...]:

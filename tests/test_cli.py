@@ -172,3 +172,17 @@ def test_compiled_templates_are_kept_where_that_is_safe(process, cli):
     folder.mkdir()
     folder.chmod(0o777)
     assert not ask()
+
+
+def test_a_question_says_which_of_several_runs_it_reads(cli):
+    sqlminer.mine([["tea", "jam"]], min_count=1, db="two.duckdb", run="old")
+    assert "latest" not in cli("rules", "two.duckdb").stderr
+    sqlminer.mine([["tea", "ham"]], min_count=1, db="two.duckdb", run="new")
+    assert "run new, the latest of 2" in cli("rules", "two.duckdb").stderr
+    assert "latest" not in cli("rules", "two.duckdb", "--run", "old").stderr
+
+
+def test_a_table_shortens_a_long_basket(cli):
+    sqlminer.mine([list(range(100, 140))], min_count=1, max_length=1, db="long.duckdb")
+    assert "129 and 10 more}" in cli("baskets", "long.duckdb", "100").stdout
+    assert "139" in cli("baskets", "long.duckdb", "100", "--format", "csv").stdout

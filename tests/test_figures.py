@@ -22,7 +22,7 @@ def plain(text):
 
 
 def test_the_scatter_has_a_dot_for_each_rule(run):
-    figure = plot(run.rules())
+    figure = run.rules().plot()
     [dots] = figure.data
     expected = [(rule.support, rule.confidence, rule.lift) for rule in run.rules()]
     assert sorted(zip(dots.x, dots.y, dots.marker.color, strict=True)) == sorted(expected)
@@ -45,7 +45,7 @@ def test_the_network_links_each_rule_to_its_items(run):
 @pytest.mark.slow
 def test_the_matrix_keeps_segments_apart():
     rules = shop(by="store", min_support=0.1).rules(lhs_only="pasta", rhs_only="parmesan", min_confidence=0)
-    figure = plot(rules, "matrix")
+    figure = rules.plot("matrix")
     assert list(map(plain, figure.layout.xaxis.ticktext)) == ["parmesan"]
     cells = dict(zip(map(plain, figure.layout.yaxis.ticktext), map(list, figure.data[0].z), strict=True))
     assert cells == {f"{rule.segment}: pasta": [rule.lift] for rule in rules} and len(cells) > 1
@@ -65,7 +65,7 @@ def test_itemsets_are_drawn_by_support_and_length(run):
 def test_names_stay_text_and_apart():
     names = ["<b>$x$ &lt;</b>", *(f"{'long ' * 9}{colour}{' name' * 9}" for colour in ("red", "blue"))]
     rules = sqlminer.mine([names] * 2, min_count=2, max_length=2).rules()
-    network, matrix = plot(rules, "network"), plot(rules, "matrix")
+    network, matrix = plot(rules, "network"), rules.plot("matrix")
     for labels in (network.data[0].text, matrix.layout.xaxis.ticktext, matrix.layout.yaxis.ticktext):
         assert not re.search("[<>$]", "".join(labels))
         assert names[0] in map(plain, labels) and len(set(labels)) == 3

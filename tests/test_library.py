@@ -199,3 +199,14 @@ for call in (run.rules().to_pandas, lambda: sqlminer.open("postgresql://localhos
         "pip install '.[postgres]'",
         "pip install '.[report]'",
     ]
+
+
+def test_a_wrong_keyword_gets_a_suggestion():
+    with pytest.raises(TypeError, match="Did you mean 'min_support'"):
+        sqlminer.mine([["tea"]], min_suport=0.5)
+
+
+def test_a_printed_run_has_its_notes():
+    run = sqlminer.mine([(1, "tea", 1), (2, "tea", -1)], columns=["tid", "item", "quantity"], min_count=1)
+    assert "Note: Left out 1 line" in repr(run)
+    assert "Note: Left out 1 line" in run._repr_html_()

@@ -313,7 +313,7 @@ def test_it_is_light_on_dark_on_a_dark_screen_and_fits_white_paper_either_way_up
 
 
 def test_it_works_in_firefox():
-    marionette = pytest.importorskip("marionette_driver.marionette", reason="needs the test extra")
+    marionette = pytest.importorskip("marionette_driver.marionette", reason="needs the dev extra")
     from marionette_driver import Wait
     from marionette_driver.keys import Keys
 

@@ -8,7 +8,7 @@ import typer
 
 import sqlminer
 from sqlminer.cli.app import Database, command, flags, option
-from sqlminer.cli.output import Format, Output, check_destination, emit, emit_text
+from sqlminer.cli.output import Format, Output, check_destination, emit, emit_text, say
 from sqlminer.model.errors import UsageError
 from sqlminer.model.options import Heading
 from sqlminer.model.questions import ItemsetQuestion, Question, RuleQuestion
@@ -26,7 +26,7 @@ def opening(db: str, run: str | None, options: dict[str, Any]) -> Iterator["sqlm
     """The run that a command names. What is left in `options` is the question."""
     from sqlminer.api import held_open
 
-    with held_open(db, run, options.pop("schema", DEFAULT_SCHEMA)) as opened, opened.stored.reading():
+    with held_open(db, run, options.pop("schema", DEFAULT_SCHEMA), say) as opened, opened.stored.reading():
         yield opened
     opened.close()
 

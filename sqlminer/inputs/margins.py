@@ -12,7 +12,6 @@ from math import isclose
 from sqlminer.engines.base import Engine
 from sqlminer.inputs.cells import NO, Rows, amount, has_digit, is_flag, is_number, shape, unpadded
 from sqlminer.inputs.inference import Plan
-from sqlminer.inputs.names import listed
 from sqlminer.inputs.transactions import mended_note
 from sqlminer.model.reading import Untidiness
 
@@ -84,7 +83,7 @@ class Margins:
             totals = []
         found_rows: dict[Untidiness, list[dict[str, str]]] = {"units": units, "totals": totals}
         notes = [
-            mended_note(f"Left out a row of {kind} ({listed(list(rows[0].values()), 5)})", kind)
+            mended_note(f"Left out a row of {kind}, which has {next(iter(rows[0].values()))!r}", kind)
             for kind, rows in found_rows.items()
             if rows
         ]

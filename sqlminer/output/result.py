@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import polars
     import pyarrow
     from duckdb import DuckDBPyRelation
+    from plotly.graph_objects import Figure
 
 
 class Result(Rows):
@@ -37,6 +38,12 @@ class Result(Rows):
         """The rules as the graph that GraphML holds: lhs item → rule → rhs item."""
         return Graph(self).to_networkx()
 
+    def plot(self, kind: Literal["scatter", "network", "matrix"] = "scatter") -> "Figure":
+        """A Plotly figure of the first rules, in their order. Itemsets have only the scatter plot."""
+        from sqlminer.output.figures import plot
+
+        return plot(self, kind)
+
     def to_polars(self) -> "polars.DataFrame":
         return cast("polars.DataFrame", self._convert("polars", lambda relation: relation.pl()))
 
@@ -52,7 +59,7 @@ class Result(Rows):
         export.write(self, target, format)
 
     def __repr__(self) -> str:
-        return "\n".join([display.text(self), *map(printable, filter(None, [self.summary, self.why_empty]))])
+        return "\n".join([display.text(self), *map(printable, filter(None, [self.summary, *self.notes]))])
 
     def _repr_html_(self) -> str:
-        return display.html(self) + "".join(f"<p>{escape(text)}</p>" for text in (self.summary, self.why_empty) if text)
+        return display.html(self) + "".join(f"<p>{escape(text)}</p>" for text in (self.summary, *self.notes) if text)

@@ -66,7 +66,7 @@ class Origin:
     def title(self, table: str | None) -> str:
         """As `describe`, but with no folder or address."""
         if self.server is None:
-            place = self.path.name if self.path else self.describe(None)
+            place = self.path.name if self.path else "the data"
         else:
             table = table or "a query"
             place = self.database.path.name if isinstance(self.database, FileEngine) and not self.in_place else ""

@@ -5,6 +5,7 @@ Each carries a comment that says it is sqlminer's, and nothing without one is ev
 """
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
@@ -66,8 +67,11 @@ class Catalogue:
             )
         return rows
 
-    def find(self, name: str | None) -> Record:
+    def find(self, name: str | None, note: Callable[[str], object] | None = None) -> Record:
+        """With no name it is the latest run, and `note` is told so if there was a choice."""
         rows = self.require_runs()
+        if note and name is None and len(rows) > 1:
+            note(f"Note: This is run {rows[0]['run']}, the latest of {len(rows):,}. --run chooses another.")
         row = rows[0] if name is None else named(rows, name)
         if row is None:
             names = [row["run"] for row in rows]
