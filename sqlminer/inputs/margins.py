@@ -57,29 +57,33 @@ class Margins:
         are_large = [cell >= column - 0.01 for cell, column in sums if cell > 1 or cell < column]
         is_labelled = any(cell and not has_digit(cell) and all(map(has_digit, column)) for cell, column in cells)
         gaps = [all(column) for cell, column in cells[: len(unpadded(row))] if not cell]
-        # Where ids are on first lines only, a gap is usual, but a new word beside a large number is not.
-        is_new = any(are_large) and any(not has_digit(cell) and cell not in column for cell, column in cells)
+        # Where ids are on first lines only, a gap is usual, but a new word beside it is not.
+        is_new = any(not has_digit(cell) and cell not in column for cell, column in cells)
         has_gap = any(gaps) or (bool(gaps) and is_new)
-        if is_suspect := bool(sums) and (is_labelled or has_gap or (len(are_large) > 1 and all(are_large))):
+        may_count = is_labelled and any(cell >= len(others) for cell, _ in sums)
+        stands_out = is_labelled or has_gap or (len(are_large) > 1 and all(are_large))
+        if is_suspect := may_count or (any(are_large) and stands_out):
             self.totals.append(row)
             self._is_labelled, self._has_gap = is_labelled, has_gap
         return is_suspect
 
     def left_out(self, engine: Engine, relation: str, plan: Plan) -> tuple[str, list[str]]:
         """The `relation` without those of the rows that are no data, and notes that say so."""
-        if not (self.units or self.totals):
-            return relation, []
         units, totals = ([self._filled(row) for row in rows] for rows in (self.units, self.totals))
+        # A first column that holds no items may be an index.
+        keys = {*plan.tid, *self.names[: not self._is_labelled]}.difference(plan.items)
+        if any(has_digit(row.get(name, "")) for row in totals for name in keys):
+            totals = []
+        if not (units or totals):
+            return relation, []
         known = {name: [row[name] for row in units + totals if name in row] for row in units + totals for name in row}
         [found] = engine.ask("load/untidy/sums", relation=relation, columns=known, no=NO)
         figures = dict(zip(known, found, strict=True))
         if not any(figures[name][2] == 0 for row in units for name in row):
             units = []
-        keys = {*plan.tid, self.names[0]}.difference(plan.items)
         summed = [name for name in known if name not in keys and totals and _readings(totals[0].get(name, ""))]
         fits = [self._is_sum([row.get(name, "") for row in totals], figures[name], len(units)) for name in summed]
-        has_id = not self._is_labelled and any(has_digit(row.get(name, "")) for row in totals for name in keys)
-        if has_id or not any(fits) or not (all(fits) or self._is_labelled or self._has_gap):
+        if not any(fits) or not (all(fits) or self._is_labelled or self._has_gap):
             totals = []
         found_rows: dict[Untidiness, list[dict[str, str]]] = {"units": units, "totals": totals}
         notes = [
