@@ -1,6 +1,7 @@
 """The library's entry points. Keyword arguments mirror the flags of the commands."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import cast
@@ -10,7 +11,7 @@ from sqlminer.engines.base import Engine
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.duckdb_file import FileEngine
 from sqlminer.model.arguments import expanded
-from sqlminer.model.errors import UsageError
+from sqlminer.model.errors import SqlminerError, UsageError
 from sqlminer.model.level import Level
 from sqlminer.model.options import function_of
 from sqlminer.model.record import Record
@@ -54,7 +55,13 @@ def refresh(
         if source is not None and not isinstance(old.stored.engine, DuckDBEngine):
             raise UsageError("A run in a warehouse is mined from the tables there, so --source does not apply.")
     others = {"threads": threads, "memory_limit": memory_limit, "progress": progress, "fetch_progress": fetch_progress}
-    return _mine(request_again(record, db, source, schema=schema, **others), refreshes=record)
+    request = request_again(record, db, source, schema=schema, **others)
+    try:
+        return _mine(request, refreshes=record)
+    except SqlminerError as error:
+        if re.search(r"(?i)give --(tid|item|layout|keep|true|skip-column|delimiter|header|encoding|sheet)", str(error)):
+            error.args = (f"{error} Those flags are for `sqlminer mine`, since a refresh reads as the run did.",)
+        raise
 
 
 def _mine(request: MineRequest, refreshes: Record | None = None) -> Run:

@@ -45,7 +45,8 @@ class Job:
         with engine.mining(schema), workspace(engine, schema) as work:
             reading = self.request.only(Reading)
             sides = SideTables(work, origin, self.settings, reading)
-            intake = take_rows(work, origin, evolve(reading, label=sides.label_column))
+            mended = self.refreshes.details.mended if self.refreshes else ()
+            intake = take_rows(work, origin, evolve(reading, label=sides.label_column, mended_before=mended))
             # A name that cannot be had should fail now, and not after mining.
             self._choose_name(intake.found)
             miner = self._mine(work, intake, sides)
@@ -126,6 +127,7 @@ class Job:
             files=sorted(map(str, intake.files.paths)),
             unknown_files=intake.files.incomplete,
             how=found.how,
+            mended=found.mended,
             notes=[*intake.notes, *miner.notes],
             basket_sizes=miner.basket_sizes,
             recipe=recipes.of_request(self.request, self.origin, found.table),

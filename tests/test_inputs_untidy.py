@@ -90,6 +90,8 @@ QUANTITY_FORMS = [
     "{name} {n}x",
     "{name}: {n}",
     "{name} - {n} pcs",
+    "{n} Stk. {name}",
+    "{name} {n} pcs",
     "{n} {name}",
 ]
 MENDED = {
@@ -105,6 +107,11 @@ MENDED = {
     "pivot of quantities": ("totals", pivot("quantity", "Gesamtergebnis")),
     "pivot by name": ("totals", pivot(ids="guest {1}", label="Sum", column=False)),
     "pivot with totals first": ("totals", [pivot()[0], pivot()[-1], *pivot()[1:-1]]),
+    "pivot with more": ("totals", [*pivot(column=False), ["Share", *[0.4] * 6], ["Made on Monday", *[""] * 6]]),
+    "a subtotal for each order": (
+        "totals",
+        [*LONG, *([tid, "Subtotal", sum(order.values())] for tid, order in enumerate(ORDERS, 500))],
+    ),
     "pivot with a column": ("totals", pivot(row=False)),
     "pivot with no ids": ("totals", [[cell or 0 for cell in row[1:]] for row in pivot(column=False)]),
     "units": ("units", [LONG[0], ["no.", "name", "pcs"], *LINES]),
@@ -188,6 +195,8 @@ LEFT_ALONE = {
     "sizes after all names": SCREWS,
     "sizes before all names": TIMBER,
     "multipacks": PACKS,
+    "models": [[f"{name} X{2 * n + 1}" for name, n in order.items()] for order in ORDERS],
+    "weights": [[f"{n} kg {name}" for name, n in order.items()] for order in ORDERS],
     "numbered courses": [[f"{name} {n}" for name, n in order.items()] for order in ORDERS],
     "weights in another file": [[f"{name}={n}" for name, n in order.items()] for order in ORDERS],
     "NA among names": with_extra(["NA", "NULL"]),
@@ -252,6 +261,27 @@ def test_names_keep_their_sizes_and_commas_among_quantities(tmp_path, form):
 def test_one_part_may_lack_its_quantity(tmp_path, name):
     rows = [*lists("{n} x {name}"), [999, f"1 x oat bar, {name}"]]
     assert found_in(read(save(tmp_path, text(rows)))) == bag([*BASKETS, ["oat bar", name]])
+
+
+@pytest.mark.parametrize(("form", "name"), [("0,{n} x {name}", "ham"), ("{name}", "pizza (large, thin)")])
+def test_commas_in_decimals_and_brackets_divide_nothing(tmp_path, form, name):
+    rows = lists(form, orders=[*ORDERS, {name: 1, "oat bar": 1}])
+    assert found_in(read(save(tmp_path, text(rows, ";")))) == bag([*BASKETS, [name, "oat bar"]])
+
+
+@pytest.mark.parametrize("minus_one", ["(1)", "\N{MINUS SIGN}1"])
+def test_other_ways_to_write_a_return(tmp_path, minus_one):
+    path = save(tmp_path, text([["order_id", "product", "Net quantity"], *LINES, [999, "oat bar", minus_one]]))
+    assert sqlminer.mine(path, min_count=2, db=":memory:").transactions == len(ORDERS)
+
+
+def test_a_few_other_rows_have_quantities_if_the_runs_had(tmp_path):
+    db = duckdb.connect()
+    run = sqlminer.mine(save(tmp_path, text(lists("{name} ({n})"))), min_count=2, min_confidence=0.1, db=db)
+    few = save(tmp_path, text([["order_id", "items"], [1, "oat bar (2), plum jam (3)"]]), "few.csv")
+    assert run.validate(few, layout="list", having="new_count = 1")
+    with pytest.raises(SqlminerError, match="for `sqlminer mine`"):
+        sqlminer.refresh(db, source=save(tmp_path, text(onehot("sim", "nao")), "other.csv"))
 
 
 def test_a_returned_part_is_no_item(tmp_path):
@@ -327,6 +357,11 @@ AMBIGUOUS = {
     "o and x": ("--true", onehot("O", "X")),
     "one and two": ("--true", [["tid", *NAMES], *([n, *row] for n, row in enumerate(onehot(1, 2)[1:]))]),
     "remarks last": ("--skip-column", [[*basket, *[""] * (4 - len(basket)), "paid"] for basket in BASKETS]),
+    "a discount": ("--skip-column", beside(onehot(), ("discount", lambda n: 1.5 * (n % 8 == 0)))),
+    "each day": (
+        "--tid",
+        [["day", *LONG[0]], *([f"2024-05-0{tid // 6 - 82}", tid % 6, *rest] for tid, *rest in LINES)],
+    ),
     "names first": ("--tid", [[f"plant {chr(97 + n)}", *basket] for n, basket in enumerate(BASKETS)]),
     "customers first": (
         "--skip-column",
@@ -492,8 +527,11 @@ def test_shop_exports_need_no_flags(tmp_path, name):
     assert found_in(read(save(tmp_path, text(EXPORTS[name])))) == bag(BASKETS)
 
 
-def test_what_holds_for_an_order_holds_for_its_lines(tmp_path):
+@pytest.mark.parametrize("ending", ["csv", "parquet"])
+def test_what_holds_for_an_order_holds_for_its_lines(tmp_path, ending):
     path = save(tmp_path, text(SHOPIFY))
+    if ending == "parquet":
+        pandas.read_csv(path).to_parquet(path := tmp_path / "data.parquet")
     assert found_in(read(path, where=""""Financial Status" = 'paid'""")) == bag(BASKETS[:12])
     result = read(path, by="Financial Status")
     assert None not in result.column("Financial Status")

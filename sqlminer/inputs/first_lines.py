@@ -11,11 +11,17 @@ from sqlminer.model.reading import Reading
 
 def filled_down(work: Workspace, relation: str, sample: Sample, plan: Plan, reading: Reading) -> tuple[str, list[str]]:
     """Only the columns that choose or divide the orders are filled, since an order's total must not be summed twice."""
+    if plan.layout != "long" or not reading.mends("blanks"):
+        return relation, []
     used = [name for name in sample.values if name.lower() in reading.expressions.lower()]
     used = [name for name in {*used, plan.by, *plan.succession} if name and name not in (*plan.tid, *plan.items)]
-    ids = [row for row in sample.rows(plan.tid) if all(row)]
-    are_single = 50 * len(set(ids)) >= 49 * len(ids)
-    if not (are_single or any("" in sample.values.get(name, ()) for name in used if name not in sample.added)):
+    keys = sample.rows(plan.tid)
+    later = [row for row in range(1, len(keys)) if keys[row] == keys[row - 1] or not all(keys[row])]
+    used = [name for name in used if later and not any(sample.values[name][row] for row in later)]
+    ids = list(filter(all, keys))
+    # Blank ids may come only later. To see that is free, unless a filter would have spared reading the rows.
+    are_single = 50 * len(set(ids)) >= 49 * len(ids) and (len(ids) < len(keys) or not reading.where)
+    if not (are_single or used):
         return relation, []
     table = work.create("transactions", rows_of(work.engine, relation))
     filled: list[str] = []

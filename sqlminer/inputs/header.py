@@ -135,8 +135,10 @@ def _spans(row: Sequence[str], below: Rows) -> bool:
 
 def _all_have_digits(rows: Rows, place: int) -> bool:
     column = [row[place] for row in rows if place < len(row) and row[place] not in ("", "NA", "?")]
-    # The last row may hold totals.
-    return len(column) > max(1, len(rows) // 2) and all(map(has_digit, column[: -1 if len(column) > 4 else None]))
+    # The last rows may hold totals.
+    return len(column) > max(1, len(rows) // 2) and all(
+        map(has_digit, column[: len(column) - min(3, len(column) // 5)])
+    )
 
 
 def _heads_flags(row: Sequence[str], below: Rows) -> bool:

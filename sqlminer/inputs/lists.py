@@ -63,19 +63,24 @@ def find_separator(cells: list[str], given: str | None) -> str | None:
     return separator or ","
 
 
-def gap_at_quantities(cells: list[str], separator: str | None) -> str | None:
-    """Where each part has a quantity, as in "1× Mug, red, 2× Tea", a pattern for the separators that end a name."""
+def true_gap(cells: list[str], separator: str | None) -> str | None:
+    """Where names may hold the separator, a pattern for those that end a name. Its two groups are what stays."""
     if not separator or separator == "\n":
         return None
-    lead, end, gap = r"\d+ ?[x×] ", r" [x×] ?\d+", rf"\s*{re.escape(separator)}\s*"
+    mark = re.escape(separator)
+    lead, end = r"\d+(?:[.,]\d+)? ?[x×] ", r" [x×] ?\d+(?:[.,]\d+)?"
+    gap = rf"\s*{mark}\s" + ("+" if any(f"{separator} " in cell for cell in cells) else "*")
+    # Each part has a quantity, as in "1× Mug, red, 2× Tea".
     for edge, pattern in ((f"^{lead}", f"(){gap}({lead})"), (f"{end}$", f"({end}){gap}()")):
         parts = [part for cell in cells for part in re.sub(pattern, r"\1\n\2", cell).split("\n")]
-        if all(re.search(edge, part) for part in parts):
-            names = {re.sub(edge, "", part) for part in parts}
-            # A part that only lacks its quantity is joined to a name that stands alone elsewhere.
-            pieces = {piece.strip() for name in names if separator in name for piece in name.split(separator)}
-            return None if names & pieces else pattern
-    return None
+        names = {re.sub(edge, "", part) for part in parts}
+        # A part that only lacks its quantity is joined to a name that stands alone elsewhere.
+        pieces = {piece.strip() for name in names if separator in name for piece in name.split(separator)}
+        if all(re.search(edge, part) for part in parts) and names.isdisjoint(pieces):
+            return pattern
+    # It stands in brackets, as in "Pizza (large, thin)".
+    in_brackets = any(re.search(rf"\([^()]*{mark}[^()]*\)", cell) for cell in cells)
+    return rf"((?:\([^()]*\)|[^{mark}])*)(?:{mark}|$)()" if in_brackets else None
 
 
 def _is_nested(cell: str) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from sqlminer.engines.base import Column
 from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.cells import MISSING
 from sqlminer.inputs.files import File
@@ -25,47 +26,56 @@ class _Form(NamedTuple):
 
 
 _NUMBER = r"(-?\d+(?:[.,]\d+)?)"
+_PIECES = r"(?i:pcs?|pieces?|stk|stück|uds?|шт)\.?"
 _WEIGHT = _Form(rf"^(.+?)\s*=\s*{_NUMBER}$", 1, "nothing")
-# \x{445} is the Cyrillic letter that looks like x.
+# \x{445} is the Cyrillic letter that looks like x, and \x{ff08} and \x{ff09} are wide brackets.
 _FORMS = (
-    _Form(rf"^{_NUMBER}\s*(?:[×✕*]\s*|[xX\x{{445}}]\s+)(.+)$", 2, "most"),
-    _Form(rf"^(.+?)(?:\s*[×✕*]|\s+[xX\x{{445}}])\s*{_NUMBER}$", 1, "most"),
+    _Form(rf"^{_NUMBER}\s*(?:[×✕*]\s*|(?:[xX\x{{445}}]|{_PIECES})\s+)(.+)$", 2, "most"),
+    _Form(rf"^(.+?)(?:\s*[×✕*]|\s+[x\x{{445}}]|\s+X\s)\s*{_NUMBER}$", 1, "most"),
     _Form(rf"(?:^|\|)name:([^|]+)\|(?:.*\|)?quantity:{_NUMBER}", 1, "most"),
     _Form(rf"^[(\[]?[x×]?{_NUMBER}(?:[x×)\]]+\s*|\s+)(\D.*)$", 2, "counts"),
-    _Form(rf"^(.+?)\s*[(\[][^\d()]{{0,12}}{_NUMBER}[^\d()]{{0,8}}[)\]]$", 1, "counts"),
-    _Form(rf"^(.+?)\s+{_NUMBER}\s*[x×]$", 1, "counts"),
-    _Form(rf"^(.+?)(?:\s*:\s*|\s+-\s+){_NUMBER}\s*\D{{0,5}}$", 1, "counts"),
+    _Form(rf"^(.+?)\s*[(\[\x{{ff08}}][^\d()]{{0,12}}{_NUMBER}[^\d()]{{0,8}}[)\]\x{{ff09}}]$", 1, "counts"),
+    _Form(rf"^(.+?)(?:\s*:\s*|\s+-\s+|\s+X){_NUMBER}\s*\D{{0,5}}$", 1, "counts"),
+    _Form(rf"^(.+?)\s+{_NUMBER}\s*(?:[x×]|{_PIECES})$", 1, "counts"),
 )
+_OTHER_MARKS = {"NaN", "?", "k.A.", "n/d", "\N{EN DASH}", "\N{EM DASH}"}
 _MANY_ROWS = 200_000
 
 
 def mended(work: Workspace, found: Transactions, reading: Reading, files: list[File]) -> Transactions:
     """`found` is the working table `transactions`. With no `files`, it is a caller's own values, which are exact."""
     mender = _Mender(work, found, reading)
-    texts = {column.name for column in work.engine.columns(found.sql) if column.kind == "text"}
+    columns = work.engine.columns(found.sql)
+    texts = {column.name for column in columns if column.kind == "text"}
     has_items = found.item in texts and found.layout in ("long", "list", "baskets")
     if files and len(found.ids) == 1 and found.tid[0] in texts:
         mender.mend_ids(found.tid[0])
     if has_items and files:
         mender.mend("quotes", found.item, "Took the quotes off the items", first=SAMPLE_ROWS)
-    if has_items and (files or found.layout == "list"):
+    if has_items and files and found.quantity:
+        mender.mend_subtotals(found.quantity)
+    elif has_items and (files or found.layout == "list"):
         mender.mend_quantities(weighted=bool(files) and files[0].ending == ".basket")
     if has_items and files:
         mender.mend_nulls(found.item, found.filler)
         mender.check_separators()
     if found.item in texts and files:
         mender.mend("accents", found.item, "Gave one encoding to the accents and spaces in items")
-    if FILE_NUMBER in (column.name for column in work.engine.columns(rows_of(work.engine, mender.table))):
+    if files and found.layout == "long" and not (reading.tid or reading.usual):
+        mender.check_days(columns)
+    if any(column.name == FILE_NUMBER for column in columns):
         mender.check_ids(files)
         work.ask("load/untidy/without_file", table=mender.table)
     ignores = (*found.ignores, *["form"] * bool(files and found.item in texts and reading.mends("accents")))
-    return replace(found, sql=rows_of(work.engine, mender.table), notes=(*found.notes, *mender.notes), ignores=ignores)
+    sql, notes = rows_of(work.engine, mender.table), (*found.notes, *mender.notes)
+    return replace(found, sql=sql, notes=notes, ignores=ignores, mended=(*mender.kinds,))
 
 
 class _Mender:
     def __init__(self, work: Workspace, found: Transactions, reading: Reading) -> None:
         self.work, self.found, self.reading = work, found, reading
         self.notes: list[str] = []
+        self.kinds: list[str] = []
 
     @property
     def table(self) -> str:
@@ -84,23 +94,31 @@ class _Mender:
                 return
         [(lines, typed, _)], holds_ids = changed, column != self.found.item
         self.work.build("transactions", "load/untidy/mended", changes=changes, holds_ids=holds_ids, **context)
+        self.kinds.append(kind)
         self.notes.append(mended_note(f"{change}, such as {typed!r}, on {counted(lines, 'line')}", kind))
 
     def mend_ids(self, column: str) -> None:
-        self.mend("totals", column, "Left out what has no item and words for an id", 0, "footers", item=self.found.item)
+        context = {"item": self.found.item, "is_onehot": self.found.layout == "onehot"}
+        self.mend("totals", column, "Left out the rows with words for an id", 0, "footers", **context)
         self.mend_nulls(column)
 
+    def mend_subtotals(self, quantity: str) -> None:
+        context = {"keys": self.found.tid, "quantity": quantity}
+        self.mend("totals", self.found.item, "Left out each order's subtotal", SAMPLE_ROWS, "subtotals", **context)
+
     def mend_nulls(self, column: str, filler: str | None = None) -> None:
-        marks = {spell(mark) for mark in MISSING for spell in (str.lower, str.upper, str.title)} | {"NaN", "?"}
+        marks = {spell(mark) for mark in MISSING for spell in (str.lower, str.upper, str.title)} | _OTHER_MARKS
         asked = {"table": self.table, "column": column, "marks": sorted(marks), "first": SAMPLE_ROWS}
         if filler or self.work.ask("load/untidy/wordy", **asked):
             what = "item" if column == self.found.item else "id"
             self.mend("nulls", column, f"Left out the marks of a missing {what}", missing=MISSING, filler=filler)
 
     def mend_quantities(self, weighted: bool) -> None:
-        # A row an item has a column for its quantity, so a bare number there is part of the name.
-        forms = [form for form in _FORMS if form.needs == "most" or self.found.layout != "long"]
-        context = {"forms": [_WEIGHT] if weighted else forms, "keep_returns": self.reading.keep_returns}
+        # Order lines can have a column for the quantity, so a number in their items is more likely part of a name.
+        is_long, reading = self.found.layout == "long", self.reading
+        forms = [_WEIGHT] if weighted else [form for form in _FORMS if form.needs == "most" or not is_long]
+        context = {"forms": forms, "is_long": is_long, "keep_returns": reading.keep_returns}
+        context["expected"] = "quantities" in reading.mended_before
         first = 0 if weighted else SAMPLE_ROWS
         self.mend("quantities", self.found.item, "Took the quantities off the items", first, "", **context)
 
@@ -122,6 +140,18 @@ class _Mender:
             raise SqlminerError(
                 f"{text[:80]!r} seems to be several items, though the first rows showed no such separator. If it is, "
                 f"use one separator in the whole file{several and f', and give{several}'}. If not, give {one}."
+            )
+
+    def check_days(self, columns: list[Column]) -> None:
+        """A till may number its receipts afresh each day."""
+        days = [column.name for column in columns if column.duckdb_type.startswith(("DATE", "TIMESTAMP"))]
+        if not days or any(column.name.lower() in ("rowid", FILE_NUMBER) for column in columns):
+            return
+        key, day = self.found.tid[0], days[0]
+        for (example,) in self.work.ask("load/untidy/restarts", table=self.table, key=key, day=day, first=SAMPLE_ROWS):
+            raise SqlminerError(
+                f"Most values of {key}, such as {example!r}, come again further down with another {day}. If they start "
+                f"again each day, give --tid {day!r} --tid {key!r}. If each is one transaction, give --tid {key!r}."
             )
 
     def check_ids(self, files: list[File]) -> None:

@@ -29,8 +29,8 @@ def _joined(noun: str, what: str) -> str:
 
 def quantity_patterns(gap: str = "", usable: Callable[[str], bool] = bool) -> tuple[str, str]:
     """`gap` may stand between the words of a name."""
-    whose, word = "(order|line|sales?|invoice)?", _any_word("quantity", usable)
-    return gap.join([whose, "(item|product)?", word, "(ordered|sold|shipped|purchased|refund)?", ""]), "units"
+    word, how, units = (_any_word(role, usable) for role in ("quantity", "after_quantity", "units"))
+    return gap.join(["(order|line|sales?|invoice|net)?", "(item|product)?", word, f"{how}?", ""]), units
 
 
 _TRANSACTION, _ITEM, _KEY, _DESCRIPTION = map(_any_word, ("transaction", "item", "key", "description"))

@@ -125,7 +125,8 @@ class Onehot:
             among_flags = 3 * len(numbers) <= len(names) and len(cells) > 9
             if all(map(amount, cells)):
                 return among_flags or len(set(cells)) > 3 or len(cells) > 19
-            return among_flags and 5 * sum(not is_flag(cell) for cell in cells) > len(cells)
+            is_money = any(amount(cell) % 1 or amount(cell) > 9 for cell in cells)
+            return among_flags and (is_money or 5 * sum(not is_flag(cell) for cell in cells) > len(cells))
 
         return [name for name in numbers if is_stray(sample.values[name])]
 

@@ -30,6 +30,7 @@ class Spelling(NamedTuple):
 
 _MISSING = ["", "NA", "N/A", "#N/A", "NULL", "null", "NaN", "nan", "None", "?"]
 _WHOLE = r"[-+]?(?:0|[1-9]\d{0,17})"  # A leading zero marks a code.
+_MINUS = "\N{MINUS SIGN}"
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?"
 _DAY = r"\d\d?[-/.]\d\d?[-/.]\d{4}"
 _SLASHES = (("-", "/"), (".", "/"))
@@ -44,6 +45,7 @@ _SPELLINGS = (
         ((".", ""), (",", ".")),
         rivals="comma",
     ),
+    Spelling("BIGINT", rf"{_WHOLE}|{_MINUS}\d{{1,18}}|\(\d{{1,18}}\)", ((_MINUS, "-"), ("(", "-"), (")", ""))),
     Spelling("BOOLEAN", "(?i:true|false)"),
     Spelling("DATE", r"\d{4}[-/]\d\d?[-/]\d\d?"),
     Spelling("TIMESTAMP", rf"\d{{4}}[-/]\d\d?[-/]\d\d?(?:[ T]{_CLOCK}Z?)?"),

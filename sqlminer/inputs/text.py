@@ -99,15 +99,13 @@ class Text:
             raw = self.records.columns(self.body, keep_blank_rows=plan.blank_is_no)
         raw, notes = margins.left_out(self.engine, self._with_files(raw, added), plan)
         relation, columns = tidy(self.engine, raw, sample, plan, self.reading, own, added, self.records.repeats_header)
-        if plan.layout == "long" and self.reading.mends("blanks"):
-            relation, filled = filled_down(self.work, relation, sample, plan, self.reading)
-            notes += filled
-        if plan.layout == "list" and (gap := lists.gap_at_quantities(sample.filled(plan.items[0]), plan.separator)):
+        relation, filled = filled_down(self.work, relation, sample, plan, self.reading)
+        if plan.layout == "list" and (gap := lists.true_gap(sample.filled(plan.items[0]), plan.separator)):
             relation = self.engine.render(
                 "load/untidy/parts_on_lines", relation=relation, column=plan.items[0], gap=gap
             )
             plan = replace(plan, separator="\n")
-        plan = replace(plan, notes=(*self.notes, *notes, *plan.notes))
+        plan = replace(plan, notes=(*self.notes, *notes, *filled, *plan.notes))
         if plan.layout != "baskets":
             return lay_out(self.engine, relation, columns, plan, self.reading, *self._details(plan))
         found = lay_out(

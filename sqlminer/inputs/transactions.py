@@ -31,6 +31,8 @@ class Transactions:
     """For --next, the customer and the time."""
     filler: str | None = None
     """A word that pads the baskets, and that `sql` still gives as an item."""
+    mended: tuple[str, ...] = ()
+    """The kinds of untidiness that were found in its items and ids."""
     ids: tuple[str, ...] = ()
     """What the source calls the columns of `tid`. There are none if its rows were numbered."""
 

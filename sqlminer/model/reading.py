@@ -168,6 +168,8 @@ class Reading(ReadingOptions):
     """The source's own column of labels."""
     usual: "Reading | None" = None
     """The columns of the run that the rows are for."""
+    mended_before: Sequence[str] = ()
+    """The kinds of untidiness that were found in that run's source, or in that of the run to refresh."""
     ranges: Sequence[tuple[str, str, str, str]] | None = None
     """For the table layout, that run's items that may be numbers: each one's column, start, end and name."""
     fetch_progress: Callable[[int], object] | None = None

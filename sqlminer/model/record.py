@@ -58,6 +58,8 @@ class Details:
     """Whether rows may have come from further files, as through a pipe."""
     how: str = "long"
     notes: Sequence[str] = ()
+    mended: Sequence[str] = ()
+    """The kinds of untidiness that were found in the source's items and ids."""
     basket_sizes: BasketSizes | None = None
     """A script does not note them."""
     stored_as: Mapping[str, str] | None = None

@@ -192,6 +192,7 @@ def _as_mined(run: StoredRun, reading: Reading) -> Reading:
         usual=evolve(usual, columns={cell.partition("=")[0] for cell in cells}),
         ranges=ranges_of(cells),
         keep_returns=reading.keep_returns or settings.keep_returns,
+        mended_before=run.record.details.mended,
         keep=reading.keep or (recipe.reading.keep if recipe else ()),
         customer=reading.customer or (settings.customer if reading.next else None),
         time=reading.time or (settings.time if reading.next else None),

@@ -14,6 +14,7 @@ from sqlminer.engines.driver import Driver
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.files import File, Format, find_files, is_stream, matching_files
+from sqlminer.inputs.first_lines import filled_down
 from sqlminer.inputs.inference import infer
 from sqlminer.inputs.layouts import file_columns, lay_out, rows_of, sample_of, with_files
 from sqlminer.inputs.mending import mended
@@ -71,7 +72,7 @@ def load(work: Workspace, source: object, reading: Reading) -> Transactions:
             found = _as_text(work, files, reading, scratch, lambda text: kept(text.transactions()))
         else:
             with formats.naming_faults(files):
-                found = kept(_from_typed(engine, files, reading, scratch))
+                found = kept(_from_typed(work, files, reading, scratch))
         # A database's items are its values, under its own equality.
         return mended(work, found, reading, files=[] if format == "sqlite" else files)
 
@@ -175,8 +176,8 @@ def _with_files(engine: Engine, relation: str, files: list[File], added: list[Co
     return with_files(engine, relation, files, [file.path for file in files], added)
 
 
-def _from_typed(engine: Engine, files: list[File], reading: Reading, scratch: Path) -> Transactions:
-    format, table = files[0].format, None
+def _from_typed(work: Workspace, files: list[File], reading: Reading, scratch: Path) -> Transactions:
+    engine, format, table = work.engine, files[0].format, None
     if format == "parquet":
         relation, folders = formats.parquet_relation(engine, files)
         reading = evolve(reading, skip_column=(*reading.skip_column, *folders))
@@ -186,7 +187,12 @@ def _from_typed(engine: Engine, files: list[File], reading: Reading, scratch: Pa
     sample = replace(own, usual_layout="table" if format == "arff" else None).with_filename(reading)
     plan = infer(sample, reading)
     added = file_columns(sample, len(files), plan)
-    relation = _with_files(engine, relation, files, added)
+    relation, columns = _with_files(engine, relation, files, added), [*own.columns, *added]
     if format == "json":
-        return lay_out(engine, *tidy(engine, relation, sample, plan, reading, own.columns, added), plan, reading)
-    return replace(from_columns(engine, relation, [*own.columns, *added], plan, reading), table=table)
+        relation, columns = tidy(engine, relation, sample, plan, reading, own.columns, added)
+    if format != "sqlite":
+        relation, notes = filled_down(work, relation, sample, plan, reading)
+        plan = replace(plan, notes=(*notes, *plan.notes))
+    if format == "json":
+        return lay_out(engine, relation, columns, plan, reading)
+    return replace(from_columns(engine, relation, columns, plan, reading), table=table)

@@ -67,6 +67,7 @@ KEYS: dict[type, dict[str, type]] = {
         "unknown_files": bool,
         "how": str,
         "notes": tuple,
+        "mended": tuple,
         "basket_sizes": BasketSizes,
         "stored_as": dict,
         "recipe": Recipe,

@@ -1,5 +1,6 @@
 {# Items without their quantities, in the one of the `forms` that most lines have. A form is a pattern with the
-   groups name and number. Unless `keep_returns`, a quantity of zero or less is no item. #}
+   groups name and number. If quantities are `expected`, any form will do that half the lines have.
+   Unless `keep_returns`, a quantity of zero or less is no item. #}
 {% extends 'load/untidy/changes.sql' %}
 {% block changes %}
 , parts AS (
@@ -15,7 +16,8 @@
 marked AS MATERIALIZED (
     SELECT
         *,
-        regexp_matches(typed, '^\d+([x\x{d7}*]| [x\x{d7}*] )\d\d?\b|\b\d\d?([x\x{d7}*]| [x\x{d7}*] )\d+$') AS may_be_a_size,
+        regexp_matches(typed, '^\d+([x\x{d7}*]| [x\x{d7}*] )\d\d?\b|\b\d\d?([x\x{d7}*]| [x\x{d7}*] )\d+$')
+            OR regexp_matches(typed, '(?i)^[\d.,]+ ?(k?g|[mc]?l|lbs?|oz|[mc]?m|gb)\b') AS may_be_a_size,
         count(*) OVER (PARTITION BY form, name) > 1 AS number_varies,
         sum(lines) OVER (PARTITION BY form, name) AS lines_of_name,
         name IN (SELECT typed FROM texts) AS is_also_bare
@@ -26,23 +28,24 @@ evidence AS (
         form,
         needs,
         sum(lines) / (SELECT sum(lines) FROM texts) AS share,
-        2 * sum(lines * may_be_a_size::INT) < sum(lines) AND min(number) <= 3 AS are_no_sizes,
+        2 * sum(lines * may_be_a_size::INT) < sum(lines) AND min(number) <= {{ 1 if is_long else 3 }} AND count(DISTINCT name) > 1 AS are_no_sizes,
         {# Numbered answers, as in colour:2, have every name equally often. #}
-        min(number) = 1 AND 2 * sum(lines * number_varies::INT) > sum(lines) AND count(DISTINCT lines_of_name) > 1 AS are_counts,
-        {# Multipacks are sold singly too, but are seldom of two. #}
+        min(number) = 1 AND (max(number) = 1 OR 2 * sum(lines * number_varies::INT) > sum(lines))
+            AND count(DISTINCT lines_of_name) > 1 AS are_counts,
+        {# Multipacks are sold singly too, but are seldom of two or less. #}
         count(DISTINCT name) FILTER (is_also_bare) >= greatest(3, count(DISTINCT name) / 2)
-            AND 3 * sum(lines * (number = 2)::INT) > sum(lines) AS one_goes_unsaid
+            AND 3 * sum(lines * (number <= 2)::INT) > sum(lines) AS one_goes_unsaid
     FROM marked
     GROUP BY form, needs
 ),
 chosen AS (
     SELECT form
     FROM evidence
-    WHERE CASE needs
-        WHEN 'nothing' THEN true
-        WHEN 'most' THEN are_no_sizes AND (share >= 0.8 OR (share >= 0.05 AND one_goes_unsaid))
-        WHEN 'counts' THEN are_no_sizes AND share >= 0.9 AND are_counts
-    END
+    WHERE needs = 'nothing'
+        OR ({{ expected | literal }} AND share >= 0.5)
+        OR are_no_sizes AND (
+            (share >= 0.05 AND one_goes_unsaid) OR CASE needs WHEN 'most' THEN share >= 0.8 ELSE share >= 0.9 AND are_counts END
+        )
     ORDER BY needs = 'counts', share DESC, form
     LIMIT 1
 )
