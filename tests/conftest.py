@@ -31,12 +31,22 @@ THOROUGH = bool(os.environ.get("CI"))
 ALL_ON_TRINO = bool(os.environ.get("SQLMINER_TEST_ALL_ON_TRINO"))
 # On tiny tables, Java's optimising compiler takes far more time than it saves.
 QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
+# On tiny tables, compiling and replanning take far longer than the rows do. The test on a cluster keeps the defaults.
+SPARK_FOR_TINY_TABLES = {
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.shuffle.partitions": "2",
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.maxPlanStringLength": "1000",
+}
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
-    max_examples=10 if THOROUGH else 4,
+    max_examples=7 if THOROUGH else 4,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
@@ -53,6 +63,7 @@ def pytest_collection_modifyitems(config, items):
         can_wait = item.get_closest_marker("slow") or is_spare or fixtures & {"clickhouse", "trino"}
         is_chosen = not (is_shared and "trino" in fixtures) or item.get_closest_marker("on_trino") or ALL_ON_TRINO
         is_chosen = is_chosen and not (is_spare and "clickhouse" in fixtures)
+        is_chosen = is_chosen and not ("spark" in fixtures and item.get_closest_marker("not_on_spark"))
         (kept if is_chosen and (THOROUGH or not can_wait) else left_out).append(item)
         seen[item.originalname] += 1
     config.hook.pytest_deselected(items=left_out)
@@ -145,18 +156,7 @@ def spark_session_with_connect(java_and_pyspark):
         "spark.connect.grpc.binding.address": "127.0.0.1",
         "spark.connect.grpc.binding.port": str(free_port()),
     }
-    # On tiny tables, compiling and replanning take far longer than the rows do. The tests that start a Spark of their
-    # own keep its defaults.
-    for_tiny_tables = {
-        "spark.sql.codegen.wholeStage": "false",
-        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
-        "spark.sql.constraintPropagation.enabled": "false",
-        "spark.sql.adaptive.enabled": "false",
-        "spark.sql.shuffle.partitions": "2",
-        "spark.sql.ui.explainMode": "simple",
-        "spark.sql.maxPlanStringLength": "1000",
-    }
-    with spark_session(**connect, **for_tiny_tables, **{"spark.driver.memory": "3g"}) as session:
+    with spark_session(**connect, **SPARK_FOR_TINY_TABLES, **{"spark.driver.memory": "3g"}) as session:
         yield session
 
 

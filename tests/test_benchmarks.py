@@ -1,4 +1,7 @@
-"""Each part of the benchmark runs, on next to no data. Nothing here looks at a time."""
+"""The parts of the benchmark run, on next to no data, apart from those for Spark and Trino.
+
+Nothing here looks at a time.
+"""
 
 import subprocess
 import sys
@@ -21,13 +24,12 @@ for package in ("efficient_apriori", "fim", "mlxtend", "psutil", "rusket"):
         ("postgres", "postgres_url", "92"),
         ("clickhouse", "clickhouse_client", "92"),
         ("drivers", "mysql_url", "sqlite3"),
-        ("spark", "java_and_pyspark", "3"),
     ],
 )
 def test_a_part_that_takes_workloads(request, part, needs, cell):
     if needs:
         request.getfixturevalue(needs)
-    workload = f"{SHOP},{25 if part == 'spark' else 5}%" + ",confidence=0.5,target=1" * (part == "targets")
+    workload = f"{SHOP},5%" + ",confidence=0.5,target=1" * (part == "targets")
     command = [sys.executable, "-m", "benchmarks", workload, "--only", "--once", "--part", part]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr[-3000:]

@@ -128,7 +128,7 @@ def test_a_locked_or_corrupt_database(process, shop):
 
 
 def test_a_closed_pipe_and_a_full_device(shop):
-    command = [*SQLMINER, "rules", "shop.duckdb", "--min-confidence", "0", "--format", "csv"]
+    command = [*SQLMINER, "rules", "shop.duckdb", "--run", "shop", "--min-confidence", "0", "--format", "csv"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         assert process.stdout.readline().startswith("lhs,rhs")
         process.stdout.close()

@@ -26,7 +26,10 @@ def parsed(path):
 
 
 def macros_in(path):
-    return [(macro.name, [each.name for each in macro.args]) for macro in parsed(path).find_all(nodes.Macro)]
+    """With those that it takes from a file which several engines share."""
+    paths = [path, *(TEMPLATES / each.template.value for each in parsed(path).find_all(nodes.Import))]
+    found = (macro for each in paths for macro in parsed(each).find_all(nodes.Macro))
+    return [(macro.name, [each.name for each in macro.args]) for macro in found]
 
 
 REQUIRED, STANDARD = (dict(macros_in(TEMPLATES / "engines" / f"{name}.sql")) for name in ("required", "standard"))

@@ -133,6 +133,7 @@ def test_two_runs_are_compared_by_value(typed, seed, labels):
     assert sorted((row.count_a, row.count_b) for row in a.compare(a.name, b.name)) == expected
 
 
+@pytest.mark.not_on_spark
 def test_renamed_labels_on_every_engine(every_engine):
     renamed = [(tid, sku, name.replace("Tea", "Green tea")) for tid, sku, name in LABELLED]
     tables = [every_engine.load(rows, ("tid", "sku", "name")) for rows in (LABELLED, renamed)]

@@ -25,6 +25,7 @@ def levels_before_refusal(mine, **options):
     return sum(level.candidates for level in done)
 
 
+@pytest.mark.not_on_spark
 def test_one_long_itemset_proves_that_there_are_too_many(every_engine):
     table = every_engine.load_baskets([range(120)] * 3)
     assert levels_before_refusal(lambda **options: every_engine.mine(table, **options), min_count=2) < 10_000

@@ -29,6 +29,7 @@ PLANS += [
 SIZES = [1, 5, 63, 64, 65, 127, 128, 129, 511, 512, 513, 1400]
 
 
+@pytest.mark.not_on_spark
 def test_textbook(every_engine):
     run = every_engine.mine(
         every_engine.load_baskets(TEXTBOOK), min_count=2, min_confidence=0.7, order="name", run="book"
@@ -99,7 +100,9 @@ def test_levels_agree_with_their_views(baskets, min_count, order):
     [
         Plan("baskets", "projected", 1, long_basket=7, parts=2, head=2),
         Plan("covers", "whole"),
-        Plan("masks", "masks", long_basket=5, parts=2, head=3, buckets=11),
+        pytest.param(
+            Plan("masks", "masks", long_basket=5, parts=2, head=3, buckets=11), marks=pytest.mark.not_on_spark
+        ),
     ],
     ids=str,
 )

@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 import oracle
 import pytest
+from conftest import SPARK_FOR_TINY_TABLES
 from oracle import itemsets_of, random_baskets, rules_of
 from servers import lines, postgres_programs
 
@@ -90,15 +91,9 @@ def test_spark_sql_runs_a_script(java_and_pyspark, cli):
         "INSERT OVERWRITE DIRECTORY 'target' USING parquet SELECT * FROM sqlminer.target_rules;\n"
     )
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    client = [
-        shutil.which("spark-sql", path=path),
-        "--master",
-        "local[2]",
-        "--conf",
-        "spark.ui.enabled=false",
-        "--conf",
-        "spark.sql.shuffle.partitions=2",
-    ]
+    client = [shutil.which("spark-sql", path=path), "--master", "local[2]"]
+    for setting in (SPARK_FOR_TINY_TABLES | {"spark.ui.enabled": "false"}).items():
+        client += ["--conf", "=".join(setting)]
     done = subprocess.run(
         [*client, "-f", "mine.sql"],
         capture_output=True,
