@@ -30,6 +30,7 @@ QUESTIONS = [
     "rules {db} --value 1 --sort value",
     "rules {db} -o rules.csv",
     "rules {db} -o rules.parquet",
+    "rules {db} --limit 100000 -o rules.xlsx",
     "itemsets {db} --closed",
     "itemsets {db} --maximal",
     "itemsets {db} --generators",

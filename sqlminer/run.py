@@ -141,10 +141,7 @@ class Run:
         if bool(basket) == (request.table is not None or request.query is not None):
             raise UsageError("Give either the items of one basket, or --table NAME or --query SQL for many.")
         with self.stored.reading():
-            if basket:
-                rows = other_rows.one_basket(self.stored, basket)
-            else:
-                rows = other_rows.read(self.stored, request.table, request.reading)
+            rows = other_rows.one_basket(self.stored, basket) if basket else self._read(request.table, request.reading)
             answer = recommend.recommend(rows, request, basket)
         if request.into is not None:
             answer.summary = recommend.write(self.stored, answer, request.limit, request.into, rows.files)
@@ -162,16 +159,22 @@ class Run:
             )
         return Result(answer, request.limit, rows.run)
 
+    def _read(self, source: object, reading: Reading) -> other_rows.OtherRows:
+        # Imported here, so that the other questions do not wait for the readers.
+        from sqlminer.queries.other_sources import read
+
+        return read(self.stored, source, reading)
+
     def _rows_to_validate_on(self, source: object, options: ReadingOptions) -> other_rows.OtherRows:
         reading = evolve(options.only(Reading), next=options.next or self.settings.next)
-        return other_rows.read(self.stored, source, reading)
+        return self._read(source, reading)
 
     @_question
     @method_with(Evaluation)
     def evaluate(self, request: Evaluation, source: object = None) -> Result:
         """How often `recommend` gives an item that is hidden from a basket of the source, beside best-sellers."""
         self.stored.refuse_if_next("evaluate")
-        rows = other_rows.read(self.stored, source, request.only(Reading))
+        rows = self._read(source, request.only(Reading))
         return self._result(recommend.evaluate(rows, request), None)
 
     @_question

@@ -37,7 +37,7 @@ def test_a_part_that_takes_workloads(request, part, needs, cell):
 
 
 @pytest.mark.parametrize(
-    ("part", "rows"), [("commands", 27), ("recounts", 7), ("choosing", 4), ("scale", 3), ("loading", 3)]
+    ("part", "rows"), [("commands", 28), ("recounts", 7), ("choosing", 4), ("scale", 3), ("loading", 3)]
 )
 def test_a_part_that_has_its_own_data(monkeypatch, part, rows):
     monkeypatch.syspath_prepend(ROOT)

@@ -1,5 +1,6 @@
 """Checks on what callers pass. Messages name the flags, which the keyword arguments mirror."""
 
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -74,6 +75,12 @@ def several(values: object) -> list[object]:
 def item_names(values: object) -> tuple[str, ...]:
     """As `texts`, but a code that a data frame has turned into a float is still that code."""
     return texts(int(each) if isinstance(each, float) and each.is_integer() else each for each in several(values))
+
+
+def name_parts(name: str) -> list[str]:
+    """The parts of a dotted name, any of which may be quoted."""
+    parts = re.findall(r'"((?:[^"]|"")+)"(?=\.|$)|`([^`]+)`(?=\.|$)|([^.]+)', name)
+    return [double.replace('""', '"') or back or bare for double, back, bare in parts] or [name]
 
 
 def expanded(target: _Target) -> _Target | str:

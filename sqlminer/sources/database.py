@@ -1,6 +1,5 @@
 """Reads a table, a view or a query where it is, in any engine. It only reads."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +14,7 @@ from sqlminer.inputs.layouts import lay_out, rows_of, sample_of
 from sqlminer.inputs.margins import Margins
 from sqlminer.inputs.returns import without_returns_unseen
 from sqlminer.inputs.transactions import Transactions
+from sqlminer.model.arguments import name_parts
 from sqlminer.model.errors import EngineError, SqlminerError, UsageError, did_you_mean
 from sqlminer.model.reading import SEGMENT_COLUMN, Reading
 
@@ -149,12 +149,6 @@ def _own(relations: Sequence[Relation]) -> list[Relation]:
 def _listed(relations: Sequence[Relation]) -> str:
     several = len({relation.schema for relation in relations}) > 1
     return names.listed([f"{r.schema}.{r.name}" if several else r.name for r in relations])
-
-
-def name_parts(name: str) -> list[str]:
-    """The parts of a dotted name, any of which may be quoted."""
-    parts = re.findall(r'"((?:[^"]|"")+)"(?=\.|$)|`([^`]+)`(?=\.|$)|([^.]+)', name)
-    return [double.replace('""', '"') or back or bare for double, back, bare in parts] or [name]
 
 
 def unterminated(query: str) -> str:

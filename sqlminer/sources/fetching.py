@@ -16,9 +16,10 @@ from sqlminer.inputs.names import unique_names
 from sqlminer.inputs.sample import SAMPLE_ROWS
 from sqlminer.inputs.spool import spool_table
 from sqlminer.inputs.transactions import Transactions
+from sqlminer.model.arguments import name_parts
 from sqlminer.model.errors import EngineError, UsageError
 from sqlminer.model.reading import SEGMENT_COLUMN, Reading
-from sqlminer.sources.database import from_relation, name_parts, unterminated
+from sqlminer.sources.database import from_relation, unterminated
 from sqlminer.sources.frames import registered
 from sqlminer.sources.streams import arrow_batches, from_stream, gives_arrow, whole_or_error, with_numbers
 

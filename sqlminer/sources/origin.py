@@ -15,10 +15,10 @@ from sqlminer.engines.driver import Driver
 from sqlminer.engines.duckdb import DuckDBEngine, MemoryEngine
 from sqlminer.engines.duckdb_file import FileEngine
 from sqlminer.engines.open_files import is_duckdb
+from sqlminer.model.arguments import name_parts
 from sqlminer.model.errors import SqlminerError, UsageError
 from sqlminer.model.source_files import SourceFiles
 from sqlminer.sources.data import files_of
-from sqlminer.sources.database import name_parts
 
 UNNAMED = "baskets"
 

@@ -2,8 +2,8 @@
 
 from sqlminer.engines.base import Engine
 from sqlminer.engines.workspace import Workspace, workspace
+from sqlminer.model.arguments import name_parts
 from sqlminer.model.errors import SqlminerError, UsageError
-from sqlminer.sources.database import name_parts
 from sqlminer.store.publishing import LEAST_PATIENCE_SECONDS
 
 _MARK = "sqlminer suggestions"
