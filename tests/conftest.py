@@ -60,12 +60,14 @@ def pytest_collection_modifyitems(config, items):
         fixtures = {*item.fixturenames, parameters.get("every_engine"), parameters.get("quick_engine")}
         is_shared = "every_engine" in fixtures
         is_spare = item.get_closest_marker("sampled") and seen[item.originalname] % 5
-        can_wait = item.get_closest_marker("slow") or is_spare or fixtures & {"clickhouse", "trino"}
+        case = item.originalname, parameters.get("every_engine"), parameters.get("quick_engine")
+        is_further = not item.get_closest_marker("sampled") and seen[case] > 1 and seen[case] % 4
+        can_wait = item.get_closest_marker("slow") or is_spare or is_further or fixtures & {"clickhouse", "trino"}
         is_chosen = not (is_shared and "trino" in fixtures) or item.get_closest_marker("on_trino") or ALL_ON_TRINO
         is_chosen = is_chosen and not (is_spare and "clickhouse" in fixtures)
         is_chosen = is_chosen and not ("spark" in fixtures and item.get_closest_marker("not_on_spark"))
         (kept if is_chosen and (THOROUGH or not can_wait) else left_out).append(item)
-        seen[item.originalname] += 1
+        seen.update([item.originalname, case])
     config.hook.pytest_deselected(items=left_out)
     items[:] = kept
 

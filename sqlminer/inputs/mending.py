@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from sqlminer.engines.base import Column
 from sqlminer.engines.workspace import Workspace
-from sqlminer.inputs.cells import MISSING
+from sqlminer.inputs.cells import MISSING, has_digit
 from sqlminer.inputs.files import File
 from sqlminer.inputs.layouts import FILE_NUMBER, rows_of
 from sqlminer.inputs.lists import SEPARATORS, UNUSUAL_SEPARATORS
@@ -48,16 +48,19 @@ def mended(work: Workspace, found: Transactions, reading: Reading, files: list[F
     columns = work.engine.columns(found.sql)
     texts = {column.name for column in columns if column.kind == "text"}
     has_items = found.item in texts and found.layout in ("long", "list", "baskets")
+    weighted = has_items and bool(files) and files[0].ending == ".basket"
     if files and len(found.ids) == 1 and found.tid[0] in texts:
         mender.mend_ids(found.tid[0])
-    if has_items and files:
+    # Each query costs a small file as much as reading it does, so the first items say which are worth asking.
+    first = mender.first_texts(found.item) if has_items else []
+    if files and first and not first[0][0].isalnum():
         mender.mend("quotes", found.item, "Took the quotes off the items", first=SAMPLE_ROWS)
     if has_items and files and found.quantity:
         mender.mend_subtotals(found.quantity)
-    elif has_items and (files or found.layout == "list"):
-        mender.mend_quantities(weighted=bool(files) and files[0].ending == ".basket")
+    elif weighted or (any(map(has_digit, first)) and (files or found.layout == "list")):
+        mender.mend_quantities(weighted)
     if has_items and files:
-        mender.mend_nulls(found.item, found.filler)
+        mender.mend_nulls(found.item, first, found.filler)
         mender.check_separators()
     if found.item in texts and files:
         mender.mend("accents", found.item, "Gave one encoding to the accents and spaces in items")
@@ -81,6 +84,11 @@ class _Mender:
     def table(self) -> str:
         return self.work.tables["transactions"]
 
+    def first_texts(self, column: str) -> list[str]:
+        query = self.work.render("load/columns", query=rows_of(self.work.engine, self.table), columns=[column])
+        rows = self.work.ask("query/ordered", query=query, order=None, limit=SAMPLE_ROWS)
+        return list(dict.fromkeys(text for (text,) in rows if text))
+
     def mend(
         self, kind: Untidiness, column: str, change: str, first: int = 0, template: str = "", **context: object
     ) -> None:
@@ -100,16 +108,18 @@ class _Mender:
     def mend_ids(self, column: str) -> None:
         context = {"item": self.found.item, "is_onehot": self.found.layout == "onehot"}
         self.mend("totals", column, "Left out the rows with words for an id", 0, "footers", **context)
-        self.mend_nulls(column)
+        self.mend_nulls(column, self.first_texts(column))
 
     def mend_subtotals(self, quantity: str) -> None:
         context = {"keys": self.found.tid, "quantity": quantity}
         self.mend("totals", self.found.item, "Left out each order's subtotal", SAMPLE_ROWS, "subtotals", **context)
 
-    def mend_nulls(self, column: str, filler: str | None = None) -> None:
+    def mend_nulls(self, column: str, first: list[str], filler: str | None = None) -> None:
         marks = {spell(mark) for mark in MISSING for spell in (str.lower, str.upper, str.title)} | _OTHER_MARKS
-        asked = {"table": self.table, "column": column, "marks": sorted(marks), "first": SAMPLE_ROWS}
-        if filler or self.work.ask("load/untidy/wordy", **asked):
+        has_codes = 5 * sum(map(has_digit, first)) > len(first)
+        are_numbers = 2 * sum(text[0].isdigit() for text in first) > len(first)
+        asked = {"table": self.table, "column": column, "marks": sorted(marks), "are_numbers": are_numbers}
+        if filler or (has_codes and self.work.ask("load/untidy/wordy", **asked)):
             what = "item" if column == self.found.item else "id"
             self.mend("nulls", column, f"Left out the marks of a missing {what}", missing=MISSING, filler=filler)
 
