@@ -120,6 +120,7 @@ def test_a_slip_gets_a_sentence_and_changes_no_file(cli, shop, command, code, wo
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+@pytest.mark.slow
 def test_a_locked_or_corrupt_database(process, shop):
     with duckdb.connect("shop.duckdb"):
         assert "locked" in process("rules", "shop.duckdb", code=1).stderr
@@ -127,6 +128,7 @@ def test_a_locked_or_corrupt_database(process, shop):
     assert "corrupt" in process("rules", "shop.duckdb", code=1).stderr
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_and_a_full_device(shop):
     command = [*SQLMINER, "rules", "shop.duckdb", "--run", "shop", "--min-confidence", "0", "--format", "csv"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:

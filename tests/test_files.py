@@ -56,6 +56,7 @@ def test_the_callers_lock_on_a_sqlite_file_is_kept():
     connection.close()
 
 
+@pytest.mark.slow
 def test_threads_mine_into_one_new_file_while_others_fail_and_read():
     start = Barrier(6)
 

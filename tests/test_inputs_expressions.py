@@ -78,6 +78,7 @@ def test_a_file_that_the_query_joins_is_not_overwritten():
 
 
 @pytest.mark.parametrize("header", ["StockCode,Description", "sku,product_name", "Product ID,Product"])
+@pytest.mark.slow
 def test_a_code_beside_a_name_is_the_item_and_its_label(header):
     Path("sales.csv").write_text(f"invoice,{header}\n1,10,Tea\n1,20,Jam\n2,10,Tea\n3,10,Green tea\n3,30,Milk\n")
     run = sqlminer.mine("sales.csv", min_count=1)

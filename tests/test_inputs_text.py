@@ -314,6 +314,7 @@ def test_identical_rows_are_baskets_and_not_a_repeated_header(tmp_path, gap, pre
 @pytest.mark.sampled
 @pytest.mark.parametrize(("early", "late"), list(permutations(["\n", "\r\n", "\r"], 2)))
 @pytest.mark.parametrize("header", ["tid,item", None])
+@pytest.mark.slow
 def test_line_endings_may_change_late(tmp_path, early, late, header):
     text = f"{header or '1,apples'}{early}" + f"1,apples{early}" * 150_000 + f'2,"b"{late}{late}3,c{late}'
     found = read(save(tmp_path, text), layout="long" if header else "baskets", tid=("1",), header=bool(header))

@@ -163,6 +163,7 @@ def test_what_is_mended_is_said_and_can_be_kept(tmp_path, name):
 @pytest.mark.sampled
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("name", MENDED)
+@pytest.mark.slow
 def test_it_is_mended_however_it_was_saved(tmp_path, name, saving):
     assert found_in(read(SAVINGS[saving](tmp_path, MENDED[name][1]))) == bag(BASKETS)
 

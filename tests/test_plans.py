@@ -32,6 +32,7 @@ def plans(monkeypatch):
 
 
 @pytest.mark.parametrize("head", [56, 64])
+@pytest.mark.slow
 def test_every_bit_of_three_slabs(quick_engine, head):
     draw = random.Random(head)
     others = [draw.sample(range(1, 150), 2) for _ in range(1500)]
@@ -44,6 +45,7 @@ def test_every_bit_of_three_slabs(quick_engine, head):
     assert len(run.level(3)) > 20
 
 
+@pytest.mark.slow
 def test_a_large_table_takes_masks_and_more_parts_in_less_memory(duck):
     duck.engine.run(f"CREATE TABLE large AS SELECT range // 6 AS tid, {ZIPF} AS item FROM range(1200000)")
     run = duck.mine("large", min_count=300, rules=False, memory_limit="80MB")

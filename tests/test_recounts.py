@@ -307,6 +307,7 @@ def test_compare_says_when_the_transactions_are_gone(quick_engine):
 
 
 @pytest.mark.parametrize("columns", [80, 100])
+@pytest.mark.slow
 def test_wide_answers_fit_a_terminal(columns, cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", str(columns))
     cli("mine", SHOP, "--by", "store", "--min-support", "2%")

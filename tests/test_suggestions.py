@@ -117,6 +117,7 @@ def test_baskets_of_no_known_segment_do_not_empty_the_table(duck):
         run.recommend(table=carts, into="suggestions")
 
 
+@pytest.mark.slow
 def test_into_a_file_through_the_command(cli):
     cli("mine", SHOP, "--min-support", "1%")
     Path("carts.csv").write_text("tid,item\n1,pasta\n2,bread\n")
