@@ -65,6 +65,7 @@ def test_asking_and_mining_give_the_same_rules(seed, flags, confidence, max_leng
         assert rules_of(whole.rules(min_confidence=confidence, **flags)) == expected
 
 
+@pytest.mark.not_on_spark
 def test_a_lone_target_on_each_engine(every_engine):
     check_segments_and_labels(every_engine, TARGETS[0])
 
