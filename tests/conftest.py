@@ -61,7 +61,7 @@ def pytest_collection_modifyitems(config, items):
         is_shared = "every_engine" in fixtures
         is_spare = item.get_closest_marker("sampled") and seen[item.originalname] % 5
         case = item.originalname, parameters.get("every_engine"), parameters.get("quick_engine")
-        is_further = not item.get_closest_marker("sampled") and seen[case] > 1 and seen[case] % 4
+        is_further = not item.get_closest_marker("sampled") and seen[case] % 4
         can_wait = item.get_closest_marker("slow") or is_spare or is_further or fixtures & {"clickhouse", "trino"}
         is_chosen = not (is_shared and "trino" in fixtures) or item.get_closest_marker("on_trino") or ALL_ON_TRINO
         is_chosen = is_chosen and not (is_spare and "clickhouse" in fixtures)
