@@ -112,6 +112,7 @@ def test_runs_sql_drop_and_version(cli, shop):
         ("drop shopp.duckdb shop", 1, "no database file"),
     ],
 )
+@pytest.mark.slow
 def test_a_slip_gets_a_sentence_and_changes_no_file(cli, shop, command, code, words):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     done = cli(*shlex.split(command), code=code)

@@ -38,6 +38,7 @@ def calls(path):
 @pytest.mark.sampled
 @pytest.mark.parametrize("path", ["shop.duckdb", "shop.db"])
 @pytest.mark.parametrize("attached", [False, True])
+@pytest.mark.slow
 def test_the_callers_lock_on_a_database_is_kept(path, attached):
     sqlminer.mine(TEXTBOOK, min_count=2, db=path)
     with duckdb.connect().execute(f"ATTACH '{path}'") if attached else duckdb.connect(path):
@@ -117,6 +118,7 @@ def test_a_writer_waits_for_a_reader_in_another_thread():
     ids=["view", "views", "macro", "query", "worked out", "in text", "where"],
 )
 @pytest.mark.parametrize("db", [None, "copy.duckdb"])
+@pytest.mark.slow
 def test_a_file_that_sql_reads_is_not_overwritten(setup, options, db):
     Path("x.csv").write_text(LINES)
     duckdb.connect("shop.duckdb").execute(setup).close()

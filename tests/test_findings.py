@@ -55,6 +55,7 @@ def test_a_few_lucky_baskets_do_not_lead_even_a_weak_pattern():
     ]
 
 
+@pytest.mark.slow
 def test_with_one_rhs_the_lhs_varies():
     baskets = [[f"a{kind}", "milk", *extra] for kind in range(4) for extra in [[], ["x"], ["y"]] * (10 + kind)]
     baskets += [["x"], ["y"], ["z"]] * 200

@@ -121,6 +121,7 @@ def test_every_question_goes_by_the_columns_equality(typed, db):
 @each_type("duck", "postgres")
 @settings(max_examples=2)
 @given(seed=st.integers(0, 10**6), labels=st.sampled_from([("name", "name"), ("name", None), (None, None)]))
+@pytest.mark.slow
 def test_two_runs_are_compared_by_value(typed, seed, labels):
     warehouse, load = typed
     months = [[*random_baskets(seed + month, 30, items=4), *[range(4)] * 3] for month in range(2)]

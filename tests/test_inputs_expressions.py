@@ -24,6 +24,7 @@ def test_by_takes_an_expression_on_each_engine(every_engine):
     assert [row.tid for row in run.baskets("a", segment="cheap")] == [1]
 
 
+@pytest.mark.slow
 def test_by_a_quarter_of_a_file():
     Path("sales.csv").write_text(SALES)
     run = sqlminer.mine("sales.csv", by="quarter(day)", min_count=1)

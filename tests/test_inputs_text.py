@@ -252,6 +252,7 @@ def test_malformed_row_is_an_error_with_its_line(tmp_path, row, good_rows):
         read(path)
 
 
+@pytest.mark.slow
 def test_open_quote_in_a_late_basket(tmp_path):
     with pytest.raises(SqlminerError, match="Line 400,001 of"):
         read(save(tmp_path, "a,b\nb\n" * 200_000 + 'a,"b\nc\n'))

@@ -602,6 +602,7 @@ def test_long_cell(tmp_path):
         read(save(tmp_path, f'tid,item,remark\n1,a,"{"x" * 2_100_000}"\n'))
 
 
+@pytest.mark.slow
 def test_a_run_reads_other_rows_as_it_read_its_own(tmp_path):
     for rows, flags in ((onehot("sim", "nao"), {"true": "sim"}), (lists("{n}× {name}"), {"keep": "quantities"})):
         path, db = save(tmp_path, text(rows)), duckdb.connect()

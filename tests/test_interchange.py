@@ -101,6 +101,7 @@ def test_graphml_has_every_finite_measure():
     assert (nodes["a → b"]["count"], nodes["a → b"]["jaccard"]) == (1, 0.5)
 
 
+@pytest.mark.slow
 def test_graphml_takes_all_segments_and_pmml_one(cli):
     cli("mine", SHOP, "--by", "store", "--min-support", "5%")
     with SHOP.open() as file:

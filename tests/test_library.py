@@ -91,6 +91,7 @@ def test_a_fragment_cannot_add_a_statement(quick_engine):
     assert len(quick_engine.engine.rows(f"SELECT * FROM {table}")) == 23
 
 
+@pytest.mark.slow
 def test_open_mine_open_in_one_process():
     sqlminer.mine(SHOP, min_support=0.05)
     with sqlminer.open("shop.duckdb") as before:

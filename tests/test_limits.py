@@ -87,6 +87,7 @@ def test_a_rare_pair_is_better_than_nothing():
     assert "may well be chance" in run.notes[0]
 
 
+@pytest.mark.slow
 def test_advice_does_not_repeat_what_was_given():
     assert "--min-count" not in sqlminer.mine([[1], [2]], min_count=1).notes[0]
     assert "--min-count 4 in place of --min-support" in sqlminer.mine(TEXTBOOK, min_support=0.6).notes[0]

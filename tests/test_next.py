@@ -65,6 +65,7 @@ def test_mining_and_validating_on_every_engine(every_engine):
 @pytest.mark.parametrize(
     "flags", [{"lhs": [0], "rhs": [0]}, {"rhs_only": [1, 2]}, {"lhs_any": [1, 2], "lhs_only": [0, 1]}, {"rhs": [0, 1]}]
 )
+@pytest.mark.slow
 def test_sides_narrow_the_run_or_the_question(flags, quick_engine):
     lines = random_orders(3, 70)
     table, every = quick_engine.load(lines, COLUMNS), next_rules(order_pairs(lines), 4, 0.25)

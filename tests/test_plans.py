@@ -136,6 +136,7 @@ def test_text_tids_are_hashed_only_if_that_keeps_them_apart(duck, monkeypatch):
 
 
 @given(seed=st.integers(0, 10**6), wanted=st.integers(1, 40))
+@pytest.mark.slow
 def test_the_probe_never_raises_a_threshold_too_far(monkeypatch, seed, wanted):
     monkeypatch.setattr(search, "_ITEMS_IN_PROBE", 3)
     baskets = [*random_baskets(seed, 90, items=60), [0, 1]]

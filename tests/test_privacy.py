@@ -39,6 +39,7 @@ def test_a_copy_is_no_more_readable_than_its_source(permissions):
     assert sorted(path.name for path in Path().iterdir()) == ["lines.csv", "lines.duckdb"]
 
 
+@pytest.mark.slow
 def test_a_private_folder_a_view_and_a_database_count_as_sources():
     Path("private").mkdir(0o700)
     sqlminer.mine(source(0o644, "private/lines.csv"), db="a.duckdb")
@@ -105,6 +106,7 @@ def test_what_is_no_secret_stays():
     assert redacted(sql) == sql
 
 
+@pytest.mark.slow
 def test_conditions_on_a_column_named_like_a_secret_stay_apart():
     Path("lines.csv").write_text("tid,item,is_secret,token\n1,a,0,p\n2,b,1,q\n")
     conditions = ["is_secret=0", "is_secret=1", "token = 'p'", "token = 'q'"]

@@ -96,6 +96,7 @@ def test_significant(seed, adjust, alpha):
 
 @pytest.mark.sampled
 @pytest.mark.parametrize("both", [298_900, 300_000, 300_900, 303_000])
+@pytest.mark.slow
 def test_fisher_with_millions_of_transactions(duck, both):
     n, x, y = 2_000_000, 1_000_000, 600_000
     duck.engine.run(

@@ -36,6 +36,7 @@ def test_in_place_it_keeps_views_and_says_what_changed(quick_engine):
     assert quick_engine.mine(table, min_count=3, where="tid >= 0").name == table
 
 
+@pytest.mark.slow
 def test_files_are_read_as_before_from_any_folder(cli, monkeypatch):
     Path("in [1]").mkdir()
     monkeypatch.chdir("in [1]")

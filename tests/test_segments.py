@@ -91,6 +91,7 @@ def test_top_k_and_no_threshold_in_each_segment(quick_engine):
     assert [segment.min_count for segment in quick_engine.mine(table, by="store").segments] == [None, 5, 5, 5]
 
 
+@pytest.mark.slow
 def test_two_runs_compare_like_two_segments(quick_engine):
     table = load(quick_engine)
     for store in ("north", "south"):

@@ -138,6 +138,7 @@ def test_a_chosen_threshold_suits_a_rare_target():
     assert len(sqlminer.mine(baskets, lhs="rare").rules()) == 5
 
 
+@pytest.mark.slow
 def test_the_source_is_read_from_one_snapshot_in_parts(duck):
     baskets = named_baskets(2, 300)
     run = duck.mine(duck.load_baskets(baskets), min_count=3, rhs="d", plan=Plan("masks", head=3, parts=3))
@@ -237,6 +238,7 @@ def test_an_empty_constrained_run_says_what_would_give_something():
     assert "no threshold would help" in sqlminer.mine(baskets, min_count=1, rhs="y").notes[0]
 
 
+@pytest.mark.slow
 def test_a_run_for_a_target_is_stored_beside_the_whole_one(cli):
     cli("mine", SHOP, "--min-support", "1%")
     done = cli("mine", SHOP, "--min-support", "1%", "--rhs", "butter", "--lhs-only", "*")
