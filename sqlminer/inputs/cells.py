@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 Rows = Sequence[Sequence[str]]
 MISSING = ("na", "n/a", "n.a.", "nan", "null", "(null)", "none", "nil", "<na>", "\\n", "(blank)", "undefined")
@@ -21,6 +22,7 @@ def is_number(cell: str) -> bool:
     return re.match(NUMBER, cell) is not None
 
 
+@lru_cache(maxsize=4096)  # A one-hot sample has few different cells, and very many of each.
 def amount(cell: str) -> float:
     """What a cell adds to a sum, as in load/untidy/sums.sql. A mark counts as 1."""
     number = re.sub(r"[$¢-¥₠-⃀\s]", "", cell)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sqlminer.engines.base import Column, Engine
+from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs import cells, lists, names
 from sqlminer.inputs.files import PATH, File
 from sqlminer.inputs.inference import Plan
@@ -31,6 +32,14 @@ _PATTERNS = {
 
 def rows_of(engine: Engine, relation: str, where: str | None = None) -> str:
     return engine.render("load/long", relation=relation, where=where, folded=None)
+
+
+def kept(work: Workspace, found: Transactions) -> Transactions:
+    """With its rows in the working table `transactions`, unless they are just that table already."""
+    table = work.tables.get("transactions")
+    if not table or found.sql != rows_of(work.engine, table):
+        table = work.create("transactions", found.sql)
+    return replace(found, sql=rows_of(work.engine, table))
 
 
 def sample_of(engine: Engine, relation: str) -> Sample:

@@ -1,7 +1,7 @@
 """Goes over all the (tid, item) rows: mends items as their owners meant them, and checks what was inferred."""
 
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlminer.engines.base import Column
 from sqlminer.engines.workspace import Workspace
@@ -90,7 +90,7 @@ class _Mender:
         return list(dict.fromkeys(text for (text,) in rows if text))
 
     def mend(
-        self, kind: Untidiness, column: str, change: str, first: int = 0, template: str = "", **context: object
+        self, kind: Untidiness, column: str, change: str, *, first: int = 0, template: str = "", **context: object
     ) -> None:
         """Make the changes that a template finds. If the `first` rows need none, the others are not looked at."""
         if not self.reading.mends(kind):
@@ -106,13 +106,14 @@ class _Mender:
         self.notes.append(mended_note(f"{change}, such as {typed!r}, on {counted(lines, 'line')}", kind))
 
     def mend_ids(self, column: str) -> None:
-        context = {"item": self.found.item, "is_onehot": self.found.layout == "onehot"}
-        self.mend("totals", column, "Left out the rows with words for an id", 0, "footers", **context)
+        context: dict[str, Any] = {"item": self.found.item, "is_onehot": self.found.layout == "onehot"}
+        self.mend("totals", column, "Left out the rows with words for an id", template="footers", **context)
         self.mend_nulls(column, self.first_texts(column))
 
     def mend_subtotals(self, quantity: str) -> None:
-        context = {"keys": self.found.tid, "quantity": quantity}
-        self.mend("totals", self.found.item, "Left out each order's subtotal", SAMPLE_ROWS, "subtotals", **context)
+        context: dict[str, Any] = {"keys": self.found.tid, "quantity": quantity}
+        change = "Left out each order's subtotal"
+        self.mend("totals", self.found.item, change, first=SAMPLE_ROWS, template="subtotals", **context)
 
     def mend_nulls(self, column: str, first: list[str], filler: str | None = None) -> None:
         marks = {spell(mark) for mark in MISSING for spell in (str.lower, str.upper, str.title)} | _OTHER_MARKS
@@ -127,10 +128,10 @@ class _Mender:
         # Order lines can have a column for the quantity, so a number in their items is more likely part of a name.
         is_long, reading = self.found.layout == "long", self.reading
         forms = [_WEIGHT] if weighted else [form for form in _FORMS if form.needs == "most" or not is_long]
-        context = {"forms": forms, "is_long": is_long, "keep_returns": reading.keep_returns}
+        context: dict[str, Any] = {"forms": forms, "is_long": is_long, "keep_returns": reading.keep_returns}
         context["expected"] = "quantities" in reading.mended_before
         first = 0 if weighted else SAMPLE_ROWS
-        self.mend("quantities", self.found.item, "Took the quantities off the items", first, "", **context)
+        self.mend("quantities", self.found.item, "Took the quantities off the items", first=first, **context)
 
     def check_separators(self) -> None:
         """The first rows may have had one item each, or another separator than the later ones."""

@@ -16,7 +16,7 @@ from sqlminer.engines.workspace import Workspace
 from sqlminer.inputs.files import File, Format, find_files, is_stream, matching_files
 from sqlminer.inputs.first_lines import filled_down
 from sqlminer.inputs.inference import infer
-from sqlminer.inputs.layouts import file_columns, lay_out, rows_of, sample_of, with_files
+from sqlminer.inputs.layouts import file_columns, kept, lay_out, rows_of, sample_of, with_files
 from sqlminer.inputs.mending import mended
 from sqlminer.inputs.names import listed
 from sqlminer.inputs.spellings import all_typed, tidy
@@ -47,32 +47,25 @@ _FORMATS: dict[Format, tuple[str, ...]] = {
 def load(work: Workspace, source: object, reading: Reading) -> Transactions:
     """Read a file, a glob, "-", a driver or a Python object into the working table `transactions`."""
     engine = cast(DuckDBEngine, work.engine)
-
-    def kept(found: Transactions) -> Transactions:
-        table = work.tables.get("transactions")
-        if not table or found.sql != rows_of(engine, table):
-            table = work.create("transactions", found.sql)
-        return replace(found, sql=rows_of(engine, table))
-
     with engine.session(), engine.scratch() as scratch:
         if isinstance(source, Driver):
             return fetching.fetch(work, source, reading, scratch)
         if not isinstance(source, str | os.PathLike):
             reading.refuse("data in memory", "table", "query", "sheet", "header", "encoding")
             with objects.from_object(engine, source, reading, scratch) as found:
-                return mended(work, kept(found), reading, files=[])
+                return mended(work, kept(work, found), reading, files=[])
         reading.refuse("a file", "columns")
         files = _files(source, reading.encoding, scratch)
         format = files[0].format
         reading.refuse(*_FORMATS[format])
         if reading.query is not None and format != "sqlite":
-            found = kept(_queried(work, files, reading, scratch))
+            found = kept(work, _queried(work, files, reading, scratch))
             work.drop("file")
         elif format in ("text", "workbook"):
-            found = _as_text(work, files, reading, scratch, lambda text: kept(text.transactions()))
+            found = _as_text(work, files, reading, scratch, lambda text: kept(work, text.transactions()))
         else:
             with formats.naming_faults(files):
-                found = kept(_from_typed(work, files, reading, scratch))
+                found = kept(work, _from_typed(work, files, reading, scratch))
         # A database's items are its values, under its own equality.
         return mended(work, found, reading, files=[] if format == "sqlite" else files)
 

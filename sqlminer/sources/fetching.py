@@ -11,7 +11,7 @@ from sqlminer.engines.base import TWINS
 from sqlminer.engines.driver import Driver
 from sqlminer.engines.duckdb import DuckDBEngine
 from sqlminer.engines.workspace import Workspace
-from sqlminer.inputs.layouts import rows_of
+from sqlminer.inputs.layouts import kept, rows_of
 from sqlminer.inputs.names import unique_names
 from sqlminer.inputs.sample import SAMPLE_ROWS
 from sqlminer.inputs.spool import spool_table
@@ -74,8 +74,7 @@ def fetch(work: Workspace, driver: Driver, reading: Reading, scratch: Path) -> T
             table = _keep(work, work.render("load/respelled", relation=with_same, columns=merged))
             found = from_relation(engine, table, local)
         ignores = _ignored(work, driver, query, table, found.item) if found.item in texts else []
-    if found.sql != rows_of(engine, table):
-        found = replace(found, sql=rows_of(engine, work.create("transactions", found.sql)))
+    found = kept(work, found)
     return replace(found, ignores=(*found.ignores, *ignores), table=reading.table and name_parts(reading.table)[-1])
 
 
